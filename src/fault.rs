@@ -69,6 +69,10 @@ pub enum FaultKind {
     EndedEarly { in_string: bool },
     /// At the start of an input that holds no value.
     Empty,
+    /// At the start of a line in which `--skip-prefix` finds no record.
+    NoRecord,
+    /// At the end of JSONC, within `/*`.
+    OpenComment,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -5,3 +5,5 @@
 pub mod code;
 pub mod diagnostic;
 pub mod fault;
+pub mod kernel;
+pub mod scan;

@@ -1,0 +1,169 @@
+//! The only code that knows a CPU: a few primitives, once for each instruction set.
+//!
+//! A kernel is a zero-sized value that only `detect` can make, so holding one proves that its
+//! instructions exist, and its methods are safe.
+#![allow(unsafe_code)]
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+#[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+mod neon;
+#[cfg(target_arch = "x86_64")]
+mod sse42;
+mod swar;
+mod vector;
+
+pub use vector::{Simd, Vector};
+
+/// The bytes that one `u64` mask describes: bit `i` is byte `i`.
+pub const BLOCK: usize = 64;
+pub type Block = [u8; BLOCK];
+
+/// What each byte of a block is, whether or not it lies in a string.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Classes {
+    pub quote: u64,
+    pub backslash: u64,
+    pub space: u64,
+    /// `{}[],:`. Two control bytes, which are never valid, may pass for these.
+    pub punctuation: u64,
+}
+
+pub trait Classify: Copy {
+    fn classify(self, block: &Block) -> Classes;
+    /// The bytes that have a bit of `bits` set.
+    fn having(self, block: &Block, bits: u8) -> u64;
+}
+
+/// What jobs need of a CPU. Callers must be `#[inline(always)]` up to [`Kernel::enter`], or they
+/// lose the CPU's features.
+pub trait Kernel: Classify {
+    /// Runs `task` compiled for this kernel's instructions.
+    fn enter<T>(self, task: impl FnOnce() -> T) -> T;
+
+    /// Moves the bytes marked in `keep` to the front of `out`. The rest of `out` is junk.
+    fn squeeze(self, block: &Block, keep: u64, out: &mut Block);
+
+    /// ```text
+    /// bits    01001000
+    /// result  01110000
+    /// ```
+    #[inline(always)]
+    fn prefix_xor(self, bits: u64) -> u64 {
+        [1, 2, 4, 8, 16, 32].into_iter().fold(bits, |bits, shift| bits ^ (bits << shift))
+    }
+
+    /// Lists `base` plus the index of each set bit. The rest of `out` is junk.
+    #[inline(always)]
+    fn offsets(self, bits: u64, base: u16, out: &mut [u16; BLOCK]) {
+        list_bits(bits, out, |bits| base.wrapping_add(bits.trailing_zeros() as u16));
+    }
+
+    /// As [`Kernel::offsets`], for where the bits land once the block is squeezed by `keep`.
+    #[inline(always)]
+    fn squeezed_offsets(self, bits: u64, keep: u64, base: u16, out: &mut [u16; BLOCK]) {
+        let below = |bits: u64| !bits & bits.wrapping_sub(1);
+        list_bits(bits, out, |bits| base.wrapping_add((keep & below(bits)).count_ones() as u16));
+    }
+}
+
+/// Four bits a step, needed or not: junk is cheaper than a mispredicted loop.
+#[inline(always)]
+fn list_bits(mut bits: u64, out: &mut [u16; BLOCK], lowest: impl Fn(u64) -> u16) {
+    for group in out.as_chunks_mut::<4>().0 {
+        for slot in group {
+            *slot = lowest(bits);
+            bits &= bits.wrapping_sub(1);
+        }
+        if bits == 0 {
+            break;
+        }
+    }
+}
+
+/// A kernel that this CPU has, chosen at run time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AnyKernel {
+    Swar(swar::Swar),
+    #[cfg(target_arch = "x86_64")]
+    Sse42(sse42::Sse42),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx512::Avx512),
+    #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+    Neon(neon::Neon),
+}
+
+impl AnyKernel {
+    pub const SWAR: Self = Self::Swar(swar::Swar);
+
+    /// Slowest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        [
+            Some(Self::SWAR),
+            #[cfg(target_arch = "x86_64")]
+            sse42::Sse42::detect().map(Self::Sse42),
+            #[cfg(target_arch = "x86_64")]
+            avx2::Avx2::detect().map(Self::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            avx512::Avx512::detect().map(Self::Avx512),
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            neon::Neon::detect().map(Self::Neon),
+        ]
+        .into_iter()
+        .flatten()
+    }
+
+    pub fn fastest() -> Self {
+        Self::available().last().unwrap_or(Self::SWAR)
+    }
+
+    pub fn name(self) -> &'static str {
+        self.describe().0
+    }
+
+    /// The main instruction sets that it uses.
+    pub fn instructions(self) -> &'static str {
+        self.describe().1
+    }
+
+    fn describe(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Swar(_) => ("swar", "64-bit words"),
+            #[cfg(target_arch = "x86_64")]
+            Self::Sse42(_) => ("sse42", "sse4.2, popcnt"),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => ("avx2", "256-bit vectors, bmi2, pclmulqdq"),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => ("avx512", "avx2, avx512bw, avx512vbmi2, gfni"),
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            Self::Neon(_) => ("neon", "128-bit vectors"),
+        }
+    }
+}
+
+/// Evaluates `$body` with `$kernel` bound to the concrete kernel, compiled for its instructions.
+/// With a second arm, `$body` may use [`Simd`], and the portable kernel evaluates that arm.
+macro_rules! with_kernel {
+    ($any:expr, $kernel:ident => $body:expr) => {
+        $crate::kernel::with_kernel!($any, $kernel => $body, $kernel => $body)
+    };
+    ($any:expr, $kernel:ident => $body:expr, $swar:pat => $portable:expr) => {{
+        use $crate::kernel::{AnyKernel, Kernel};
+        match $any {
+            AnyKernel::Swar($swar) => $portable,
+            #[cfg(target_arch = "x86_64")]
+            AnyKernel::Sse42($kernel) => Kernel::enter($kernel, #[inline(always)] || $body),
+            #[cfg(target_arch = "x86_64")]
+            AnyKernel::Avx2($kernel) => Kernel::enter($kernel, #[inline(always)] || $body),
+            #[cfg(target_arch = "x86_64")]
+            AnyKernel::Avx512($kernel) => Kernel::enter($kernel, #[inline(always)] || $body),
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            AnyKernel::Neon($kernel) => Kernel::enter($kernel, #[inline(always)] || $body),
+        }
+    }};
+}
+pub(crate) use with_kernel;

@@ -1,0 +1,71 @@
+//! The portable kernel: eight bytes at a time in an ordinary register.
+
+use super::{Block, Classes, Classify, Kernel};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Swar;
+
+const ONES: u64 = 0x0101_0101_0101_0101;
+const LOW_SEVEN: u64 = ONES * 0x7F;
+
+/// The top bit of each byte that is not zero. No carry crosses a byte, so every byte is exact.
+#[inline(always)]
+fn nonzero(word: u64) -> u64 {
+    ((word & LOW_SEVEN) + LOW_SEVEN) | word
+}
+
+#[inline(always)]
+fn equal(word: u64, byte: u8) -> u64 {
+    !nonzero(word ^ (ONES * u64::from(byte)))
+}
+
+/// Gathers the top bit of each byte of `test(word)`: the multiplication stacks them in one byte.
+#[inline(always)]
+fn mask(block: &Block, test: impl Fn(u64) -> u64) -> u64 {
+    block.as_chunks::<8>().0.iter().rev().fold(0, |mask, word| {
+        let tops = test(u64::from_le_bytes(*word)) & !LOW_SEVEN;
+        mask << 8 | tops.wrapping_mul(0x0002_0408_1020_4081) >> 56
+    })
+}
+
+impl Classify for Swar {
+    #[inline(always)]
+    fn classify(self, block: &Block) -> Classes {
+        Classes {
+            quote: mask(block, |word| equal(word, b'"')),
+            backslash: mask(block, |word| equal(word, b'\\')),
+            space: mask(block, |word| {
+                equal(word, b' ') | equal(word, b'\n') | equal(word, b'\r') | equal(word, b'\t')
+            }),
+            punctuation: mask(block, |word| {
+                let curly = word | (ONES * 0x20);
+                equal(curly, b'{') | equal(curly, b'}') | equal(word, b',') | equal(word, b':')
+            }),
+        }
+    }
+
+    #[inline(always)]
+    fn having(self, block: &Block, bits: u8) -> u64 {
+        mask(block, |word| nonzero(word & (ONES * u64::from(bits))))
+    }
+}
+
+impl Kernel for Swar {
+    #[inline(always)]
+    fn enter<T>(self, task: impl FnOnce() -> T) -> T {
+        task()
+    }
+
+    #[inline(always)]
+    fn squeeze(self, block: &Block, mut keep: u64, out: &mut Block) {
+        let mut length = 0;
+        while keep != 0 {
+            let start = keep.trailing_zeros() as usize;
+            let run = (keep >> start).trailing_ones() as usize;
+            out[length..length + run].copy_from_slice(&block[start..start + run]);
+            length += run;
+            // Adding the lowest bit carries through the lowest run, and clears it.
+            keep &= keep.wrapping_add(1 << start);
+        }
+    }
+}

@@ -1,0 +1,293 @@
+//! Validation. The SIMD scanner takes the bulk of each chunk, and the lexer takes its ragged
+//! ends, whatever the SIMD scanner rejects, and everything on a CPU without SIMD.
+
+mod guess;
+mod lexer;
+pub mod marks;
+mod simd;
+mod state;
+mod tokens;
+
+use std::ops::Range;
+
+pub use lexer::finish;
+pub use marks::Mark;
+pub use state::{Edge, Rules, State, Token};
+
+use crate::fault::{Fault, FaultKind, Framing};
+use crate::kernel::{AnyKernel, BLOCK, with_kernel};
+use simd::{Entry, SimdScanner, Task};
+
+/// Text shorter than this is not worth a SIMD scan's setting up.
+const SHORTEST_BULK: usize = 48;
+/// Once a log has shown a bad line, it is scanned in pieces of about this size.
+const DIRTY_PIECE: usize = 4096;
+/// Bad lines are rare if there are more bytes than this for each.
+const RARE_FAULT: usize = 1024;
+/// How far into a chunk of JSON Lines a line may start, and the SIMD scanner still wait for it.
+const NEAR_LINE: usize = 32 * 1024;
+
+#[inline(always)]
+pub fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b'\n' | b'\r')
+}
+
+/// Whether `byte` ends a number or word at depth 0 of a stream.
+#[inline(always)]
+pub fn may_follow_atom(byte: u8) -> bool {
+    is_space(byte) || matches!(byte, b'"' | b'[' | b'{')
+}
+
+/// A chunk of input, and where in the input it starts.
+#[derive(Clone, Copy)]
+pub struct Slice<'a> {
+    pub bytes: &'a [u8],
+    pub offset: u64,
+}
+
+impl Slice<'_> {
+    /// The index of `offset`, or 0 if that is in an earlier chunk.
+    pub fn index(&self, offset: u64) -> usize {
+        offset.saturating_sub(self.offset) as usize
+    }
+
+    /// The index up to which the text is valid. That can be past the blame for `fault`.
+    pub fn valid_end(&self, fault: &Fault, framing: Framing) -> usize {
+        let at = self.index(fault.offset);
+        match fault.kind {
+            FaultKind::TrailingComma => self.index(fault.offset + 1),
+            FaultKind::EndedEarly { .. } if framing == Framing::Lines => {
+                memchr::memchr(b'\n', &self.bytes[at..])
+                    .map_or(self.bytes.len(), |found| at + found)
+            }
+            FaultKind::EndedEarly { .. } => self.bytes.len(),
+            _ => at,
+        }
+    }
+
+    /// The index just past the LF that ends the line at `at`, or else `limit`.
+    pub fn line_end(&self, at: usize, limit: usize) -> usize {
+        let at = at.min(limit);
+        memchr::memchr(b'\n', &self.bytes[at..limit]).map_or(limit, |found| at + found + 1)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub kernel: AnyKernel,
+    pub rules: Rules,
+    /// Whether to go on after a fault, at the next line. Only for JSON Lines.
+    pub recover: bool,
+    /// Whether a job wants [`Scanner::marks`].
+    pub mark: bool,
+}
+
+/// The work done on a chunk before the state at its start was known.
+pub enum Ahead {
+    Nothing,
+    /// This range is valid, if the SIMD scanner's summary fits.
+    Guessed(Range<usize>),
+    /// All from this index, where a line starts, was checked, and ends in this state.
+    FromLine(usize, State),
+}
+
+/// One thread's scanner. It takes a chunk in two steps: [`Scanner::ahead`] on any thread, and
+/// then [`Scanner::link`] in input order.
+pub struct Scanner {
+    settings: Settings,
+    /// For the bulk of a chunk, and for its ends: the first one's summary must wait for `link`.
+    bulk: SimdScanner,
+    ends: Option<SimdScanner>,
+    /// Whether the last chunk had a bad line.
+    dirty: bool,
+    /// Those of the chunk, but for the parts of lines that follow a fault.
+    pub marks: Vec<Mark>,
+    /// In order. Without `recover`, only the first counts.
+    pub faults: Vec<Fault>,
+    /// The chunk never goes shallower than this.
+    pub floor: usize,
+}
+
+impl Scanner {
+    pub fn new(settings: Settings) -> Self {
+        Self {
+            settings,
+            bulk: SimdScanner::default(),
+            ends: None,
+            dirty: false,
+            marks: Vec::new(),
+            faults: Vec::new(),
+            floor: 0,
+        }
+    }
+
+    /// Checks as much of a chunk as can be without the state at its start. If `fresh`, the chunk
+    /// starts the input or a line.
+    pub fn ahead(&mut self, text: Slice, fresh: bool) -> Ahead {
+        let length = text.bytes.len();
+        self.dirty = !self.faults.is_empty();
+        self.faults.clear();
+        self.floor = 0;
+        if self.settings.mark {
+            self.marks.resize(length.div_ceil(BLOCK), Mark::default());
+        }
+        let Settings { kernel, rules, .. } = self.settings;
+        let reach = if kernel == AnyKernel::SWAR { length } else { length.min(NEAR_LINE) };
+        let line = match rules.framing {
+            _ if fresh => Some(0),
+            Framing::Lines => memchr::memchr(b'\n', &text.bytes[..reach]).map(|at| at + 1),
+            _ => None,
+        };
+        if let Some(start) = line {
+            let mut state = State::default();
+            self.check_on(&mut state, text, start..length);
+            return Ahead::FromLine(start, state);
+        }
+        let Some((start, entry)) = guess::guess(text.bytes) else { return Ahead::Nothing };
+        let range = start..simd::clean_end(text.bytes, start..length);
+        let marks = self.settings.mark.then_some(&mut self.marks[..]);
+        let task = Task { rules, text: text.bytes, range: range.clone(), entry, marks };
+        if self.bulk.scan(kernel, task) { Ahead::Guessed(range) } else { Ahead::Nothing }
+    }
+
+    /// Checks what `ahead` left, and moves `state` from the start of the chunk to its end.
+    pub fn link(&mut self, ahead: Ahead, state: &mut State, text: Slice) {
+        let length = text.bytes.len();
+        match ahead {
+            Ahead::Nothing => self.check_on(state, text, 0..length),
+            Ahead::FromLine(start, end) => {
+                let later = std::mem::take(&mut self.faults);
+                self.check_on(state, text, 0..start);
+                self.faults.extend(later);
+                *state = State { content_end: end.content_end.or(state.content_end), ..end };
+            }
+            Ahead::Guessed(range) => {
+                let depth = state.stack.depth();
+                self.with_spare(|scanner| scanner.check_on(state, text, 0..range.start));
+                let rules = self.settings.rules;
+                let depth_reached = state.stack.depth();
+                if !self.faults.is_empty() || !self.bulk.summary.apply(rules, state) {
+                    return self.check_on(state, text, range.start..length);
+                }
+                state.note_content(&text.bytes[range.clone()], text.offset + range.start as u64);
+                let closers = |bytes| memchr::memchr2_iter(b']', b'}', bytes).count();
+                let in_head = depth.saturating_sub(closers(&text.bytes[..range.start]));
+                let in_rest = self.bulk.summary.closed() + closers(&text.bytes[range.end..]);
+                self.floor = in_head.min(depth_reached.saturating_sub(in_rest));
+                self.check_on(state, text, range.end..length);
+            }
+        }
+    }
+
+    /// Runs `work` without disturbing the summary of the bulk.
+    fn with_spare(&mut self, work: impl FnOnce(&mut Self)) {
+        let spare = self.ends.take().unwrap_or_default();
+        let bulk = std::mem::replace(&mut self.bulk, spare);
+        work(self);
+        self.ends = Some(std::mem::replace(&mut self.bulk, bulk));
+    }
+
+    /// Checks `range`, and adds to `faults`.
+    fn check_on(&mut self, state: &mut State, text: Slice, range: Range<usize>) {
+        if self.settings.recover {
+            self.check_lines(state, text, range);
+        } else if self.faults.is_empty()
+            && let Err(fault) = self.check(state, text, range)
+        {
+            self.faults.push(fault);
+        }
+    }
+
+    /// The SIMD scanner cannot say which line of a piece is bad, so it takes that piece again, a
+    /// line at a time. Only the bad line itself reaches the lexer.
+    fn check_lines(&mut self, state: &mut State, text: Slice, range: Range<usize>) {
+        let mut at = range.start;
+        while at < range.end {
+            let piece_end =
+                if self.dirty { text.line_end(at + DIRTY_PIECE, range.end) } else { range.end };
+            if matches!(state.token, Token::None | Token::String) {
+                at = self.bulk_check(state, text, at..piece_end);
+            }
+            while at < piece_end {
+                let line = at..text.line_end(at, piece_end);
+                at = line.end;
+                if state.token != Token::BadLine
+                    && let Err(fault) = self.check(state, text, line)
+                {
+                    self.faults.push(fault);
+                    state.restart(Token::BadLine);
+                    self.dirty = true;
+                }
+                let was_bad = state.token == Token::BadLine;
+                if was_bad && text.bytes[at - 1] == b'\n' {
+                    state.restart(Token::None);
+                }
+                // What follows is probably good, unless bad lines are the rule.
+                if self.faults.len() * RARE_FAULT < at && was_bad {
+                    break;
+                }
+            }
+        }
+    }
+
+    /// Checks `range`, up to its first fault.
+    pub fn check(
+        &mut self,
+        state: &mut State,
+        text: Slice,
+        range: Range<usize>,
+    ) -> Result<(), Fault> {
+        let mut at = range.start;
+        // The SIMD scanner starts only between tokens, or between a string's characters.
+        while at < range.end && !matches!(state.token, Token::None | Token::String) {
+            let rest = text.bytes[at..range.end - 1].iter();
+            let most = if state.token.is_string() { 0 } else { usize::MAX };
+            let end =
+                at + 1 + rest.take(most).take_while(|&&byte| simd::is_atom_byte(byte)).count();
+            self.lex(state, text, at..end)?;
+            at = end;
+        }
+        at = self.bulk_check(state, text, at..range.end);
+        self.lex(state, text, at..range.end)
+    }
+
+    /// Gives the index up to which the SIMD scanner vouches for `range`.
+    fn bulk_check(&mut self, state: &mut State, text: Slice, range: Range<usize>) -> usize {
+        if range.len() < SHORTEST_BULK {
+            return range.start;
+        }
+        let Settings { kernel, rules, mark, .. } = self.settings;
+        let range = range.start..simd::clean_end(text.bytes, range);
+        let marks = mark.then_some(&mut self.marks[..]);
+        let task = Task {
+            rules,
+            text: text.bytes,
+            range: range.clone(),
+            entry: Entry::Known(state),
+            marks,
+        };
+        if !(self.bulk.scan(kernel, task) && self.bulk.summary.apply(rules, state)) {
+            return range.start;
+        }
+        state.note_content(&text.bytes[range.clone()], text.offset + range.start as u64);
+        range.end
+    }
+
+    fn lex(&mut self, state: &mut State, text: Slice, range: Range<usize>) -> Result<(), Fault> {
+        if range.is_empty() {
+            return Ok(());
+        }
+        let token = state.token;
+        let offset = text.offset + range.start as u64;
+        let verdict = lexer::check(self.settings.rules, state, &text.bytes[range.clone()], offset);
+        let valid_end = match &verdict {
+            Ok(()) => range.end,
+            Err(fault) => text.valid_end(fault, self.settings.rules.framing),
+        };
+        if self.settings.mark && valid_end > range.start {
+            let (range, marks) = (range.start..valid_end, &mut self.marks[..]);
+            with_kernel!(self.settings.kernel, kernel => marks::mark(kernel, text.bytes, range, token, marks));
+        }
+        verdict
+    }
+}

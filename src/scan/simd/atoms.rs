@@ -1,0 +1,101 @@
+//! The rules for numbers, `true`, `false` and `null`, on planes.
+
+use super::classes::{Next, Planes};
+use crate::kernel::Vector;
+
+pub struct Atoms<V> {
+    words: Words<V>,
+    numbers: Numbers<V>,
+}
+
+impl<V: Vector> Atoms<V> {
+    #[inline(always)]
+    pub fn new(zero: V) -> Self {
+        let next = Next(zero);
+        Self {
+            words: Words { next: [next; 10] },
+            numbers: Numbers { next: [next; 4], carries: [0; 2] },
+        }
+    }
+
+    /// `atom` marks every byte that must be part of a number or word, and `start` the first of
+    /// each run of them. Gives the bytes that are wrong.
+    #[inline(always)]
+    pub fn check(&mut self, planes: &Planes<V>, atom: V, start: V) -> V {
+        let (in_word, word_faults) = self.words.check(planes, atom, start);
+        word_faults | self.numbers.check(planes, atom & !in_word, start)
+    }
+}
+
+struct Words<V> {
+    next: [Next<V>; 10],
+}
+
+impl<V: Vector> Words<V> {
+    /// A word's first letter says what each later byte must be. Gives the bytes of words, and
+    /// those that are wrong.
+    #[inline(always)]
+    fn check(&mut self, planes: &Planes<V>, atom: V, start: V) -> (V, V) {
+        let next = &mut self.next;
+        let (t, f, n) = (planes.equal(b't'), planes.equal(b'f'), planes.equal(b'n'));
+        let true_r = next[0].of(t);
+        let true_u = next[1].of(true_r);
+        let false_a = next[2].of(f);
+        let false_l = next[3].of(false_a);
+        let false_s = next[4].of(false_l);
+        let null_u = next[5].of(n);
+        let null_l = next[6].of(null_u);
+        let null_last = next[7].of(null_l);
+        let last_e = next[8].of(true_u | false_s);
+        let past_end = next[9].of(last_e | null_last);
+
+        let (first, u, l) = (t | f | n, true_u | null_u, false_l | null_l | null_last);
+        let faults = (first & !start)
+            | (true_r & !planes.equal(b'r'))
+            | (false_a & !planes.equal(b'a'))
+            | (false_s & !planes.equal(b's'))
+            | (u & !planes.equal(b'u'))
+            | (l & !planes.equal(b'l'))
+            | (last_e & !planes.equal(b'e'))
+            | (past_end & atom);
+        (first | true_r | false_a | false_s | u | l | last_e, faults)
+    }
+}
+
+struct Numbers<V> {
+    next: [Next<V>; 4],
+    carries: [u32; 2],
+}
+
+impl<V: Vector> Numbers<V> {
+    /// Adding a number's first digit to a mask carries to the end of its run in that mask:
+    ///
+    /// ```text
+    /// skeleton        -12.50e3,
+    /// first digit     010000000
+    /// integer end     000100000    the only place for a dot
+    /// mantissa end    000000100    the only place for an exponent
+    /// ```
+    #[inline(always)]
+    fn check(&mut self, planes: &Planes<V>, number: V, start: V) -> V {
+        let digit = planes.digits();
+        let (minus, plus, dot) = (planes.equal(b'-'), planes.equal(b'+'), planes.equal(b'.'));
+        let exponent = planes.equal_in_any_case(b'e') & number;
+        let sign = minus | plus;
+
+        let first_digit = digit & (start | self.next[0].of(minus & start));
+        let after_leading_zero = self.next[1].of(first_digit & planes.equal(b'0'));
+        let needs_digit = self.next[2].of(sign | dot);
+        let after_exponent = self.next[3].of(exponent);
+        let integer_end = digit.add(first_digit, &mut self.carries[0]);
+        let mantissa_end = (digit | dot).add(first_digit, &mut self.carries[1]);
+
+        (number & !(digit | sign | dot | exponent))
+            | (after_leading_zero & digit)
+            | (needs_digit & !digit)
+            | (after_exponent & !(digit | sign))
+            | (sign & !after_exponent & !(minus & start))
+            | (dot & !integer_end)
+            | (exponent & !mantissa_end)
+    }
+}

@@ -1,0 +1,149 @@
+//! Works out which kind of container each skeleton byte is in.
+//!
+//! From an opening bracket to the next bracket of any kind, an addition gives the answer. Only
+//! a container that holds another needs the stack: it is pushed when its first child opens.
+//!
+//! ```text
+//! skeleton     [[1,2],[3,4],{":[]}]
+//! after open   01111100111100111100
+//! push         01000000000000001000    an opener after an opener
+//! pop          00000000000000000011    a closer after a closer
+//! ```
+
+use super::summary::{Summary, container_before};
+use crate::fault::Container;
+use crate::kernel::{Simd, Vector};
+use crate::scan::state::Stack;
+
+const CONTAINERS: [Container; 3] = [Container::Array, Container::Object, Container::Top];
+const OBJECT: u8 = Container::Object as u8;
+const TOP: u8 = Container::Top as u8;
+
+/// For each byte, what encloses it. A bracket counts as being in what was open before it.
+pub struct Enclosing<V> {
+    pub object: V,
+    pub top: V,
+}
+
+pub struct Brackets<'a> {
+    /// A container a level. Level 0 is the last one assumed; the rest were opened in this scan.
+    levels: &'a mut Vec<u8>,
+    level: usize,
+    /// The highest `level` since level 0 last changed.
+    peak: usize,
+    /// Whether the last bracket so far was `[`, and whether it was `{`.
+    after_open: [u32; 2],
+    summary: &'a mut Summary,
+    known: Option<&'a Stack>,
+}
+
+impl<'a> Brackets<'a> {
+    #[inline(always)]
+    pub fn new(
+        levels: &'a mut Vec<u8>,
+        summary: &'a mut Summary,
+        known: Option<&'a Stack>,
+    ) -> Self {
+        if levels.is_empty() {
+            levels.push(0);
+        }
+        levels[0] = summary.assumed[0] as u8;
+        Self { levels, level: 0, peak: 0, after_open: [0; 2], summary, known }
+    }
+
+    /// `skeleton` starts at the plane's first byte, and goes on a little past its last.
+    #[inline(always)]
+    pub fn enclosing<S: Simd>(
+        &mut self,
+        simd: S,
+        [open, close, curly]: [S::Vector; 3],
+        skeleton: &[u8],
+    ) -> Enclosing<S::Vector> {
+        // A carry arises at each opener, runs through the gap behind it, and dies at a bracket.
+        let gaps = !(open | close);
+        let (array, object) = (open & !curly, open & curly);
+        let in_new_array = (gaps | array).add(array, &mut self.after_open[0]) ^ gaps;
+        let in_new_object = (gaps | object).add(object, &mut self.after_open[1]) ^ gaps;
+        let in_new = in_new_array | in_new_object;
+
+        let events = (open & in_new) | (close & !in_new);
+        let outer = if events.any() {
+            let planes = [events.to_lanes(), open.to_lanes(), in_new_object.to_lanes()];
+            let [object, top] = self.follow(&planes, S::Vector::LANES, skeleton);
+            Enclosing { object: simd.load_lanes(&object), top: simd.load_lanes(&top) }
+        } else {
+            let container = self.levels[self.level];
+            Enclosing {
+                object: simd.splat(u8::from(container == OBJECT).wrapping_neg()),
+                top: simd.splat(u8::from(container == TOP).wrapping_neg()),
+            }
+        };
+        Enclosing { object: in_new_object | (outer.object & !in_new), top: outer.top & !in_new }
+    }
+
+    /// Pushes and pops, with no branch on which it is. Gives the planes in which the top of the
+    /// stack is an object, and in which the stack is empty.
+    #[inline(always)]
+    fn follow(&mut self, planes: &[[u64; 8]; 3], lanes: usize, skeleton: &[u8]) -> [[u64; 8]; 2] {
+        let [events, opens, objects] = planes;
+        let room = self.level + 64 * lanes + 2;
+        if self.levels.len() < room {
+            self.levels.resize(2 * room, 0);
+        }
+        let levels = self.levels.as_mut_slice();
+        let (mut level, mut peak) = (self.level, self.peak);
+        let mut current = u64::from(levels[level]);
+        let mut outer = [[0; 8]; 2];
+        for lane in 0..lanes {
+            let (mut object, mut top) =
+                ((current & 1).wrapping_neg(), (current >> 1).wrapping_neg());
+            let mut pending = events[lane];
+            while pending != 0 {
+                let bit = pending.trailing_zeros();
+                let later = pending ^ pending.wrapping_neg();
+                pending &= pending - 1;
+                levels[level + 1] = (objects[lane] >> bit & 1) as u8;
+                level = (level + 2 * (opens[lane] >> bit & 1) as usize).wrapping_sub(1);
+                if level == usize::MAX {
+                    let after = &skeleton[lane * 64 + bit as usize + 1..];
+                    levels[0] = step_out(self.summary, self.known, peak, after);
+                    (level, peak) = (0, 0);
+                }
+                peak = peak.max(level);
+                let change = std::mem::replace(&mut current, u64::from(levels[level])) ^ current;
+                object ^= later & (change & 1).wrapping_neg();
+                top ^= later & (change >> 1).wrapping_neg();
+            }
+            (outer[0][lane], outer[1][lane]) = (object, top);
+        }
+        (self.level, self.peak) = (level, peak);
+        outer
+    }
+
+    /// How much deeper than at its start the text may have gone.
+    #[inline(always)]
+    pub fn rise(&self) -> usize {
+        self.summary.rise_with(self.peak)
+    }
+
+    /// Completes the summary, and gives the innermost container.
+    pub fn finish(self) -> Container {
+        self.summary.rise = self.rise();
+        let pushed = self.levels[1..=self.level].iter().map(|&kind| CONTAINERS[usize::from(kind)]);
+        let newest = self.after_open.iter().position(|&carry| carry != 0);
+        self.summary.opened.extend(pushed.chain(newest.map(|kind| CONTAINERS[kind])));
+        self.summary.opened.last().copied().unwrap_or(CONTAINERS[usize::from(self.levels[0])])
+    }
+}
+
+/// A container that was open before the scan has closed: gives the one around it.
+#[cold]
+fn step_out(summary: &mut Summary, known: Option<&Stack>, peak: usize, after: &[u8]) -> u8 {
+    summary.rise = summary.rise_with(peak);
+    let outer = match known {
+        Some(stack) => stack.outward(summary.assumed.len()),
+        None => container_before(after),
+    };
+    summary.assumed.push(outer);
+    outer as u8
+}

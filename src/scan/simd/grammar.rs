@@ -1,0 +1,112 @@
+//! The second stage: the order of tokens, checked a plane at a time.
+
+use super::atoms::Atoms;
+use super::brackets::{Brackets, Enclosing};
+use super::classes::{Next, Planes};
+use crate::fault::{Expect, Framing};
+use crate::kernel::{Simd, Vector};
+
+pub struct Grammar<V> {
+    /// All ones in JSON Lines, where LF ends a record, and else zero.
+    lines: V,
+    /// All ones unless a record may start anywhere at depth 0.
+    framed: V,
+    after_atom: Next<V>,
+    after_open: Next<V>,
+    after_line: Next<V>,
+    after_key: Next<V>,
+    wants_token: Next<V>,
+    wants_key: Next<V>,
+    atoms: Atoms<V>,
+}
+
+impl<V: Vector> Grammar<V> {
+    #[inline(always)]
+    pub fn new<S: Simd<Vector = V>>(simd: S, framing: Framing, expect: Expect) -> Self {
+        use Expect::*;
+        let (zero, ones) = (simd.splat(0), simd.splat(0xFF));
+        let all = |condition: bool| if condition { ones } else { zero };
+        Self {
+            lines: all(framing == Framing::Lines),
+            framed: all(framing != Framing::Stream),
+            after_atom: Next(zero),
+            after_open: Next(all(matches!(expect, FirstKey | FirstElement))),
+            after_line: Next(all(expect == Record)),
+            after_key: Next(all(expect == Colon)),
+            wants_token: Next(all(matches!(
+                expect,
+                FirstKey | FirstElement | Key | Element | Value
+            ))),
+            wants_key: Next(all(matches!(expect, FirstKey | Key))),
+            atoms: Atoms::new(zero),
+        }
+    }
+
+    /// Checks `skeleton[..length]`. If that ends within a plane, it is the end of the scan, and
+    /// spaces fill the plane.
+    #[inline(always)]
+    pub fn check<S: Simd<Vector = V>>(
+        &mut self,
+        simd: S,
+        brackets: &mut Brackets,
+        skeleton: &[u8],
+        length: usize,
+    ) -> bool {
+        let mut all_faults = simd.splat(0);
+        for at in (0..length).step_by(V::BYTES * 8) {
+            let mut faults = self.plane(simd, brackets, &skeleton[at..]);
+            if length - at < V::BYTES * 8 {
+                // A fault is marked at the first byte that is wrong, so one in the padding only
+                // says that the text goes on.
+                let real =
+                    std::array::from_fn(|lane| crate::scan::marks::within(lane, &(0..length - at)));
+                faults = faults & simd.load_lanes(&real);
+            }
+            all_faults = all_faults | faults;
+        }
+        !all_faults.any()
+    }
+
+    /// Gives the bytes that are wrong.
+    ///
+    /// ```text
+    /// skeleton      {":12,":[",[]]}
+    /// starts        110100101101000
+    /// wants token   010100101101100    equal, but for a closer straight after its opener
+    /// wants key     010000100000000
+    /// after key     001000010000000    equal to the colons
+    /// ```
+    #[inline(always)]
+    fn plane<S: Simd<Vector = V>>(
+        &mut self,
+        simd: S,
+        brackets: &mut Brackets,
+        skeleton: &[u8],
+    ) -> V {
+        let planes = Planes(simd.transpose(&skeleton[..V::BYTES * 8]));
+        let (open, close) = (planes.equal_in_any_case(b'['), planes.equal_in_any_case(b']'));
+        let curly = planes.lower_case();
+        let (comma, colon, quote) = (planes.equal(b','), planes.equal(b':'), planes.equal(b'"'));
+        let line_feed = planes.equal(b'\n');
+        let space = line_feed | planes.equal(b' ') | planes.equal(b'\t') | planes.equal(b'\r');
+        let atom = !(open | close | comma | colon | quote | space);
+        let atom_start = atom & !self.after_atom.of(atom);
+        let atom_faults = self.atoms.check(&planes, atom, atom_start);
+
+        let Enclosing { object, top } = brackets.enclosing(simd, [open, close, curly], skeleton);
+        let starts = open | quote | atom_start;
+        let closes_empty = close & self.after_open.of(open);
+        let wants_token = self.wants_token.of(open | comma | colon) & !closes_empty;
+        let key = self.wants_key.of((open & curly) | (comma & object)) & !close;
+        let line_end = line_feed & self.lines;
+        let unframed = self.framed & !self.after_line.of(line_end);
+
+        let inner_faults = (starts ^ wants_token) | line_end | (close & (curly ^ object));
+        let top_faults = comma | close | (starts & unframed);
+        atom_faults
+            | (key & !quote)
+            | (colon ^ self.after_key.of(key))
+            | (inner_faults & !top)
+            | (top_faults & top)
+    }
+}

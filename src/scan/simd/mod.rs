@@ -1,0 +1,166 @@
+//! The SIMD scanner: the whole grammar in bulk, with no branch per token.
+//!
+//! `skeleton` checks the strings and squeezes them and white space out, so that
+//! `{"id": 12, "a": ["x"]}` becomes `{":12,":["]}`. `grammar` turns what is left into bit planes
+//! and checks hundreds of its bytes with each instruction. The scanner needs no stack of open
+//! containers to start: it returns a [`Summary`] of what it assumed and what it did, so that
+//! chunks can be scanned side by side. It cannot say what is wrong, only that something is.
+
+mod atoms;
+mod brackets;
+mod classes;
+mod escapes;
+mod grammar;
+mod skeleton;
+mod summary;
+mod utf8;
+
+use std::ops::Range;
+
+pub use summary::{Entry, Summary};
+
+use super::marks::Mark;
+use super::state::Rules;
+use crate::fault::{Container, Expect, Framing};
+use crate::kernel::{AnyKernel, BLOCK, Simd, Vector, with_kernel};
+use brackets::Brackets;
+use grammar::Grammar;
+use skeleton::{Squeezer, WINDOW};
+
+/// The most skeleton bytes in a plane.
+const WIDEST_PLANE: usize = 512;
+/// How far `brackets` may look past a plane.
+const LOOKAHEAD: usize = 3;
+/// Skeleton bytes kept from before the unchecked ones: they tell what the text ends in.
+const HISTORY: usize = BLOCK;
+
+/// A number longer than this at the end of a slice is left to the lexer, with the whole slice.
+const LONGEST_NUMBER: usize = 1024;
+
+#[repr(align(64))]
+struct Skeleton([u8; HISTORY + WINDOW * BLOCK + 3 * WIDEST_PLANE]);
+
+/// Buffers that one thread reuses from scan to scan.
+pub struct SimdScanner {
+    skeleton: Box<Skeleton>,
+    levels: Vec<u8>,
+    pub summary: Summary,
+}
+
+impl Default for SimdScanner {
+    fn default() -> Self {
+        let skeleton = Box::new(Skeleton([0; _]));
+        Self { skeleton, levels: Vec::new(), summary: Summary::default() }
+    }
+}
+
+/// One stretch of text to scan.
+pub struct Task<'a> {
+    pub rules: Rules,
+    pub text: &'a [u8],
+    /// It starts between tokens or between a string's characters, and ends at a [`clean_end`].
+    pub range: Range<usize>,
+    pub entry: Entry<'a>,
+    pub marks: Option<&'a mut [Mark]>,
+}
+
+impl SimdScanner {
+    /// Whether the text is valid, given what `self.summary` then says was assumed. False also
+    /// when the scanner cannot tell, or the kernel has no SIMD.
+    pub fn scan(&mut self, kernel: AnyKernel, task: Task) -> bool {
+        with_kernel!(kernel, simd => self.scan_with(simd, task), _ => false)
+    }
+
+    #[inline(always)]
+    fn scan_with<S: Simd>(&mut self, simd: S, task: Task) -> bool {
+        let Task { rules, text, range, entry, mut marks } = task;
+        let plane = S::Vector::BYTES * 8;
+        let lines = rules.framing == Framing::Lines;
+        let skeleton = &mut self.skeleton.0;
+        let mut squeezer = Squeezer::new(text, range.clone(), entry.in_string(), lines);
+        let mut length = HISTORY;
+        let mut fill = |skeleton: &mut [u8], length: &mut usize, squeezer: &mut Squeezer| {
+            while *length < HISTORY + plane + LOOKAHEAD && !squeezer.is_done() {
+                *length = squeezer.window(simd, skeleton, *length, marks.as_deref_mut())?;
+            }
+            Some(())
+        };
+        if fill(skeleton, &mut length, &mut squeezer).is_none() {
+            return false;
+        }
+
+        let (container, expect) = entry.resolve(rules, &skeleton[HISTORY..length]);
+        self.summary.begin(entry.in_string(), (length > HISTORY).then_some(expect), container);
+        let mut brackets = Brackets::new(&mut self.levels, &mut self.summary, entry.stack());
+        let mut grammar = Grammar::new(simd, rules.framing, expect);
+        // A string that comes first is a key if one was expected.
+        skeleton[HISTORY - 1] =
+            if matches!(expect, Expect::Key | Expect::FirstKey) { b',' } else { 0 };
+        loop {
+            let done = squeezer.is_done();
+            let ready = if done {
+                length
+            } else {
+                length - LOOKAHEAD - (length - LOOKAHEAD - HISTORY) % plane
+            };
+            if done {
+                skeleton[length..length + plane + LOOKAHEAD].fill(b' ');
+            }
+            if !grammar.check(simd, &mut brackets, &skeleton[HISTORY..], ready - HISTORY)
+                || brackets.rise() > rules.max_depth
+            {
+                return false;
+            }
+            if done {
+                break;
+            }
+            skeleton.copy_within(ready - 2..length, HISTORY - 2);
+            length -= ready - HISTORY;
+            if fill(skeleton, &mut length, &mut squeezer).is_none() {
+                return false;
+            }
+        }
+        let container = brackets.finish();
+        self.summary.ends_in_string = squeezer.in_string();
+        self.summary.end = ending(rules, container, skeleton[length - 2], skeleton[length - 1]);
+        squeezer.in_string() || range.is_empty() || !is_atom_byte(text[range.end - 1])
+    }
+}
+
+/// What may follow a skeleton that ends in `before` and `last`.
+fn ending(rules: Rules, container: Container, before: u8, last: u8) -> Expect {
+    match (last, container) {
+        (b'{', _) => Expect::FirstKey,
+        (b'[', _) => Expect::FirstElement,
+        (b':', _) => Expect::Value,
+        (b',', Container::Object) => Expect::Key,
+        (b',', _) => Expect::Element,
+        (b'"', Container::Object) if matches!(before, b'{' | b',') => Expect::Colon,
+        (b'\n', _) if rules.framing == Framing::Lines => Expect::Record,
+        _ => rules.after_value(container),
+    }
+}
+
+pub fn is_atom_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'-' | b'.')
+}
+
+/// Where a scan of `range` should stop, so as not to end within a number, word, escape or
+/// character. The lexer takes the rest.
+pub fn clean_end(text: &[u8], range: Range<usize>) -> usize {
+    let text = &text[range.clone()];
+    let run = |end: usize, most: usize, test: fn(u8) -> bool| {
+        text[..end].iter().rev().take(most).take_while(|&&byte| test(byte)).count()
+    };
+    let mut end = text.len();
+    end -= run(end, LONGEST_NUMBER, is_atom_byte) % LONGEST_NUMBER;
+    if run(end, 1, |byte| !byte.is_ascii()) == 1 {
+        end = (end - run(end, 3, |byte| byte & 0xC0 == 0x80)).saturating_sub(1);
+    }
+    let after_backslash = end - run(end, 5, is_atom_byte);
+    // Of a run of backslashes, an odd one out starts an escape.
+    if run(after_backslash, usize::MAX, |byte| byte == b'\\') % 2 == 1 {
+        end = after_backslash - 1;
+    }
+    range.start + end
+}

@@ -1,0 +1,161 @@
+//! Where a scan stands between two slices of input. Both scanners resume from this.
+
+use super::tokens::NumberPart;
+use crate::fault::{Container, Expect, Fault, FaultKind, Framing};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Rules {
+    pub framing: Framing,
+    pub max_depth: usize,
+}
+
+impl Rules {
+    /// What may follow a complete value in `container`.
+    #[inline(always)]
+    pub fn after_value(self, container: Container) -> Expect {
+        match (container, self.framing) {
+            (Container::Top, Framing::Stream) => Expect::Record,
+            (Container::Top, _) => Expect::RecordEnd,
+            _ => Expect::Separator,
+        }
+    }
+}
+
+/// The open containers, one bit a level: set for an object.
+#[derive(Clone, Debug, Default)]
+pub struct Stack {
+    words: Vec<u64>,
+    depth: usize,
+}
+
+impl Stack {
+    #[inline(always)]
+    pub fn depth(&self) -> usize {
+        self.depth
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, container: Container) {
+        let (word, bit) = (self.depth / 64, self.depth % 64);
+        if word == self.words.len() {
+            self.words.push(0);
+        }
+        let is_object = u64::from(container == Container::Object);
+        self.words[word] = self.words[word] & !(1 << bit) | is_object << bit;
+        self.depth += 1;
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self, levels: usize) {
+        self.depth -= levels;
+    }
+
+    /// The container `levels` out from the innermost one.
+    #[inline(always)]
+    pub fn outward(&self, levels: usize) -> Container {
+        match self.depth.checked_sub(levels + 1) {
+            None => Container::Top,
+            Some(level) if self.words[level / 64] >> (level % 64) & 1 == 1 => Container::Object,
+            Some(_) => Container::Array,
+        }
+    }
+}
+
+/// The start of a word, escape or UTF-8 sequence that the end of a slice cut short.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stub {
+    bytes: [u8; Self::LONGEST],
+    length: u8,
+}
+
+impl Stub {
+    /// `\uXXXX`, or `false` and the byte that ends it.
+    pub const LONGEST: usize = 6;
+
+    /// Keeps as much of `head` and then `tail` as can belong to one token.
+    pub fn new(head: &[u8], tail: &[u8]) -> Self {
+        let mut stub = Self::default();
+        for (slot, byte) in stub.bytes.iter_mut().zip(head.iter().chain(tail)) {
+            *slot = *byte;
+            stub.length += 1;
+        }
+        stub
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes[..usize::from(self.length)]
+    }
+}
+
+/// The token in progress.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Token {
+    None,
+    String,
+    /// Within an escape or a character of a string.
+    StringStub(Stub),
+    Word(Stub),
+    Number(NumberPart),
+    /// The rest of a line that has a fault, which is passed over.
+    BadLine,
+}
+
+impl Token {
+    pub fn is_string(self) -> bool {
+        matches!(self, Self::String | Self::StringStub(_))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct State {
+    pub stack: Stack,
+    pub expect: Expect,
+    pub token: Token,
+    /// The offset just past the last byte that was not white space. A trailing comma or an early
+    /// end is blamed there, however far back that is.
+    pub content_end: Option<u64>,
+}
+
+impl Default for State {
+    fn default() -> Self {
+        Self {
+            stack: Stack::default(),
+            expect: Expect::Record,
+            token: Token::None,
+            content_end: None,
+        }
+    }
+}
+
+impl State {
+    /// Updates `content_end` for `bytes`, which start at `offset`.
+    pub fn note_content(&mut self, bytes: &[u8], offset: u64) {
+        if let Some(last) = bytes.iter().rposition(|&byte| !super::is_space(byte)) {
+            self.content_end = Some(offset + last as u64 + 1);
+        }
+    }
+
+    /// Forgets the record in progress.
+    pub fn restart(&mut self, token: Token) {
+        self.stack.pop(self.stack.depth());
+        (self.expect, self.token) = (Expect::Record, token);
+    }
+
+    pub fn fault(&self, kind: FaultKind, offset: u64) -> Fault {
+        let depth = self.stack.depth();
+        let open = (0..depth.min(Fault::OPEN_LISTED)).map(|out| self.stack.outward(out)).collect();
+        Fault { kind, offset, depth, open }
+    }
+
+    pub fn edge(&self) -> Edge {
+        Edge { depth: self.stack.depth(), expect: self.expect, token: self.token }
+    }
+}
+
+/// As much of a [`State`] as a job needs in order to start in the middle of a record.
+#[derive(Clone, Copy, Debug)]
+pub struct Edge {
+    pub depth: usize,
+    pub expect: Expect,
+    pub token: Token,
+}
