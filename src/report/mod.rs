@@ -1,0 +1,84 @@
+//! Turns a diagnostic into text, for people or for programs. Nothing here does I/O.
+
+mod escape;
+mod excerpt;
+mod github;
+mod human;
+mod json;
+mod sarif;
+
+pub use escape::escape_controls;
+pub use sarif::{SARIF_TAIL, sarif_head};
+
+use crate::diagnostic::{Diagnostic, Severity};
+
+#[derive(clap::ValueEnum, Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Format {
+    /// The cause, an excerpt and a hint, on standard error
+    Human,
+    /// One line each, on standard error
+    Short,
+    /// One JSON object a line
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
+    /// A SARIF 2.1.0 log, for code scanning
+    Sarif,
+}
+
+impl Format {
+    pub fn goes_to_stdout(self) -> bool {
+        !matches!(self, Self::Human | Self::Short)
+    }
+}
+
+/// The whole text of one diagnostic, ending in LF. For SARIF it is one result with no LF: join
+/// those with commas, between [`sarif_head`] and [`SARIF_TAIL`].
+pub fn render(format: Format, color: bool, path: Option<&str>, diagnostic: &Diagnostic) -> String {
+    match format {
+        Format::Human => human::full(color, path, diagnostic),
+        Format::Short => human::headline(color, path, diagnostic),
+        Format::Json => json::line(path, diagnostic),
+        Format::Github => github::command(path, diagnostic),
+        Format::Sarif => sarif::result(path, diagnostic),
+    }
+}
+
+/// Every format happens to use the same two words.
+fn severity_name(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Warning => "warning",
+        Severity::Error => "error",
+    }
+}
+
+/// The note and the hint, each with its label.
+fn remarks(diagnostic: &Diagnostic) -> impl Iterator<Item = (&'static str, &str)> {
+    [("note", &diagnostic.note), ("hint", &diagnostic.hint)]
+        .into_iter()
+        .filter_map(|(label, text)| Some((label, text.as_deref()?)))
+}
+
+/// The message, note and hint, a line each, for formats that have one field for them all.
+fn message_with_remarks(diagnostic: &Diagnostic) -> String {
+    let mut text = escape_controls(&diagnostic.message).into_owned();
+    for (label, remark) in remarks(diagnostic) {
+        text += &format!("\n{label}: {}", escape_controls(remark));
+    }
+    text
+}
+
+/// The path as a repository names it, which is what code hosts match annotations on.
+fn repository_path(path: &str) -> String {
+    path.replace(std::path::MAIN_SEPARATOR, "/").trim_start_matches("./").into()
+}
+
+#[cfg(test)]
+fn sample() -> Diagnostic {
+    use crate::diagnostic::{Place, Position};
+    let position = Position { offset: 30, line: 12, column: 4 };
+    Diagnostic::error(crate::code::Code::MissingComma, "missing comma")
+        .at(Place { position, before: b"[1 ".into(), after: b"2]\n".into() })
+        .note("100% sure")
+        .hint("add `,`")
+}
