@@ -1,0 +1,114 @@
+//! What a file's name says about its content. Letter case never matters.
+
+use std::ffi::OsStr;
+use std::path::{Component, Path};
+use std::sync::LazyLock;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Compression {
+    None,
+    Gzip,
+    Zstd,
+}
+
+impl Compression {
+    pub fn by_suffix(path: &Path) -> Self {
+        split_compression(path).1
+    }
+}
+
+/// Whether a directory walk takes this file.
+pub fn is_json(path: &Path) -> bool {
+    has_suffix(plain_name(path), &[".json", ".jsonl", ".ndjson", ".jsonc", ".geojson"])
+}
+
+pub fn is_json_lines(path: &Path) -> bool {
+    has_suffix(plain_name(path), &[".jsonl", ".ndjson"])
+}
+
+/// Whether the tools that own this file allow comments and trailing commas in it.
+pub fn is_jsonc(path: &Path) -> bool {
+    let name = plain_name(path);
+    let Some(stem) = strip_suffix(name, ".json") else {
+        return has_suffix(name, &[".jsonc"]);
+    };
+    let starts = |prefix: &str| stem.get(..prefix.len()).is_some_and(|start| same(start, prefix));
+    starts("tsconfig")
+        || starts("jsconfig")
+        || ["devcontainer", ".devcontainer", ".eslintrc"].iter().any(|known| same(stem, known))
+        || is_in_vscode_folder(path)
+}
+
+fn is_in_vscode_folder(path: &Path) -> bool {
+    static WORKING_IN_ONE: LazyLock<bool> = LazyLock::new(|| {
+        std::env::current_dir().is_ok_and(|folder| folder.file_name().is_some_and(is_vscode))
+    });
+    match path.components().nth_back(1) {
+        None | Some(Component::CurDir) => *WORKING_IN_ONE,
+        Some(folder) => is_vscode(folder.as_os_str()),
+    }
+}
+
+fn is_vscode(folder: &OsStr) -> bool {
+    folder.eq_ignore_ascii_case(".vscode")
+}
+
+fn plain_name(path: &Path) -> &[u8] {
+    split_compression(path).0
+}
+
+fn split_compression(path: &Path) -> (&[u8], Compression) {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    [(".gz", Compression::Gzip), (".zst", Compression::Zstd)]
+        .into_iter()
+        .find_map(|(suffix, compression)| Some((strip_suffix(name, suffix)?, compression)))
+        .unwrap_or((name, Compression::None))
+}
+
+fn has_suffix(name: &[u8], suffixes: &[&str]) -> bool {
+    suffixes.iter().any(|suffix| strip_suffix(name, suffix).is_some())
+}
+
+fn strip_suffix<'a>(name: &'a [u8], suffix: &str) -> Option<&'a [u8]> {
+    let (stem, end) = name.split_at(name.len().checked_sub(suffix.len())?);
+    same(end, suffix).then_some(stem)
+}
+
+fn same(name: &[u8], known: &str) -> bool {
+    name.eq_ignore_ascii_case(known.as_bytes())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check(test: fn(&Path) -> bool, yes: &str, no: &str) {
+        for (names, expected) in [(yes, true), (no, false)] {
+            for name in names.split_whitespace() {
+                assert_eq!(test(Path::new(name)), expected, "{name}");
+            }
+        }
+    }
+
+    #[test]
+    fn suffixes_match_in_any_case_and_under_compression() {
+        check(is_json, "a.json B.JSON a.GeoJSON.GZ a.jsonc.zst", "json a.gz a.json5 a.json/b ..");
+        check(is_json_lines, "a.jsonl d/a.NDJSON.zst", "a.json a.jsonl.gz.gz a.jsonl.bak");
+    }
+
+    #[test]
+    fn jsonc_is_known_by_name() {
+        check(
+            is_jsonc,
+            "a.jsonc tsconfig.json d/TSConfig.app.json.gz jsconfig.json devcontainer.json
+             .devcontainer.json .eslintrc.json .vscode/a.json /d/.vscode/./a.json",
+            "a.json ./a.json my-tsconfig.json tsconfig.jsonl .vscode/d/a.json .vscode/a.jsonl",
+        );
+    }
+
+    #[test]
+    fn compression_is_the_last_suffix() {
+        let found = ["a.GZ", "a.gz.zst", "a.gz.json"].map(|a| Compression::by_suffix(a.as_ref()));
+        assert_eq!(found, [Compression::Gzip, Compression::Zstd, Compression::None]);
+    }
+}
