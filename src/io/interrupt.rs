@@ -1,0 +1,150 @@
+//! Removes temporary files when a signal ends the process.
+//!
+//! A handler may not wait for a lock, so it only tries `IN_USE`. If a thread is changing the list
+//! just then, that thread finds the signal in `PENDING` and does the handler's work.
+#![allow(unsafe_code)]
+
+use std::cell::UnsafeCell;
+use std::ffi::{CString, c_int};
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::SeqCst};
+use std::sync::{Mutex, Once, PoisonError};
+use std::{io, mem, ptr, thread};
+
+struct Doomed(UnsafeCell<Vec<CString>>);
+
+// SAFETY: only whoever turned `IN_USE` on touches the list.
+unsafe impl Sync for Doomed {}
+
+static DOOMED: Doomed = Doomed(UnsafeCell::new(Vec::new()));
+static IN_USE: AtomicBool = AtomicBool::new(false);
+static PENDING: AtomicI32 = AtomicI32::new(0);
+
+/// Makes a write past `ulimit -f` fail with an error, where it would kill the process.
+pub fn survive_file_size_limit() {
+    static IGNORE: Once = Once::new();
+    // SAFETY: ignoring a signal runs no code.
+    IGNORE.call_once(|| _ = unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) });
+}
+
+/// Runs `create` and, if it succeeds, has `path` removed on a signal. None can come in between.
+pub fn watch<T>(path: &Path, create: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
+    static INSTALL: Once = Once::new();
+    INSTALL.call_once(|| {
+        [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGQUIT].into_iter().for_each(install);
+    });
+    let path = CString::new(path.as_os_str().as_bytes())?;
+    with_list(|list| create().inspect(|_| list.push(path)))
+}
+
+pub fn forget(path: &Path) {
+    with_list(|list| list.retain(|listed| listed.as_bytes() != path.as_os_str().as_bytes()));
+}
+
+fn with_list<T>(change: impl FnOnce(&mut Vec<CString>) -> T) -> T {
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    while IN_USE.swap(true, SeqCst) {
+        // Only a handler can have it, and that is ending the process.
+        thread::park();
+    }
+    // SAFETY: this thread turned `IN_USE` on.
+    let result = change(unsafe { &mut *DOOMED.0.get() });
+    IN_USE.store(false, SeqCst);
+    match PENDING.load(SeqCst) {
+        0 => {}
+        signal => clean_up_and_die(signal),
+    }
+    result
+}
+
+fn install(signal: c_int) {
+    // SAFETY: all zeros is a valid `sigaction`, the pointers are to a live one or null, and the
+    // handler is async-signal-safe.
+    unsafe {
+        let mut action: libc::sigaction = mem::zeroed();
+        libc::sigaction(signal, ptr::null(), &mut action);
+        // `nohup` and background jobs ignore signals on purpose.
+        if action.sa_sigaction == libc::SIG_DFL {
+            action.sa_sigaction = clean_up_and_die as extern "C" fn(c_int) as libc::sighandler_t;
+            action.sa_flags = libc::SA_RESTART | libc::SA_NODEFER;
+            libc::sigaction(signal, &action, ptr::null_mut());
+        }
+    }
+}
+
+extern "C" fn clean_up_and_die(signal: c_int) {
+    PENDING.store(signal, SeqCst);
+    if IN_USE.swap(true, SeqCst) {
+        return;
+    }
+    // SAFETY: this call turned `IN_USE` on, for good. The paths end in NUL, and all four functions
+    // are async-signal-safe.
+    unsafe {
+        for path in &*DOOMED.0.get() {
+            libc::unlink(path.as_ptr());
+        }
+        libc::signal(signal, libc::SIG_DFL);
+        libc::raise(signal);
+        // A container's first process is immune to the default action.
+        libc::_exit(128 + signal);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs::{self, File};
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::Command;
+
+    use super::*;
+
+    fn raise(signal: c_int) {
+        // SAFETY: `raise` has no preconditions.
+        unsafe { libc::raise(signal) };
+    }
+
+    /// Runs in a process of its own, which it ends.
+    fn be_interrupted(folder: &Path, while_creating: bool) {
+        // SAFETY: ignoring a signal runs no code.
+        unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };
+        thread::scope(|scope| {
+            for path in ["a", "b", "kept"].map(|name| folder.join(name)) {
+                scope.spawn(move || watch(&path, || File::create(&path)).unwrap());
+            }
+        });
+        forget(&folder.join("kept"));
+        raise(libc::SIGHUP);
+        if while_creating {
+            let late = folder.join("late");
+            _ = watch(&late, || {
+                raise(libc::SIGTERM);
+                File::create(&late)
+            });
+        } else {
+            raise(libc::SIGTERM);
+        }
+    }
+
+    #[test]
+    fn a_signal_removes_watched_files_and_still_kills() {
+        if let Some(folder) = std::env::var_os("JSAW_TEST_FOLDER") {
+            return be_interrupted(
+                folder.as_ref(),
+                std::env::var("JSAW_TEST_LATE").unwrap() == "1",
+            );
+        }
+        for late in ["0", "1"] {
+            let folder = tempfile::tempdir().unwrap();
+            let child = Command::new(std::env::current_exe().unwrap())
+                .arg("a_signal_removes_watched_files_and_still_kills")
+                .env("JSAW_TEST_FOLDER", folder.path())
+                .env("JSAW_TEST_LATE", late)
+                .output();
+            assert_eq!(child.unwrap().status.signal(), Some(libc::SIGTERM));
+            let left = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name());
+            assert_eq!(left.collect::<Vec<_>>(), ["kept"]);
+        }
+    }
+}
