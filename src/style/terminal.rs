@@ -1,0 +1,48 @@
+//! Keeps data from sending commands to a terminal.
+
+use super::Filter;
+use super::characters::{Characters, escape};
+
+pub struct Terminal {
+    keep_nul: bool,
+    characters: Characters,
+}
+
+impl Terminal {
+    pub fn new(keep_nul: bool) -> Self {
+        Self { keep_nul, characters: Characters::default() }
+    }
+}
+
+impl Filter for Terminal {
+    fn apply(&mut self, text: &[u8], out: &mut Vec<u8>) {
+        let needs_escape = |character: char| match character {
+            '\t' | '\n' => false,
+            '\0' => !self.keep_nul,
+            _ => character.is_control(),
+        };
+        self.characters.decode(text, |run| {
+            let mut copied = 0;
+            for (at, control) in run.char_indices().filter(|&(_, c)| needs_escape(c)) {
+                out.extend_from_slice(&run.as_bytes()[copied..at]);
+                escape(control, out);
+                copied = at + control.len_utf8();
+            }
+            out.extend_from_slice(&run.as_bytes()[copied..]);
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::style::{Style, styled};
+
+    #[test]
+    fn controls_are_escaped_but_for_tab_and_terminators() {
+        let style = Style { terminal: true, ..Style::default() };
+        let expected = "\\u0000\\u001b\t\\u000d\\u007f\\u009b\u{a0}ě\n";
+        assert_eq!(styled(&style, "\0\x1b\t\r\x7f\u{9b}\u{a0}ě\n"), expected);
+        assert_eq!(styled(&style, b"\x9b\xe2\x82\n"), "\u{fffd}\u{fffd}\n");
+        assert_eq!(styled(&Style { keep_nul: true, ..style }, "\x07\0"), "\\u0007\0");
+    }
+}

@@ -1,0 +1,236 @@
+//! Joins the lines of each array or object that fits on one.
+//!
+//! In pretty output a line opens a container if it ends with `[` or `{`, and closes one if it starts
+//! with `]` or `}`, so strings need no parsing. While an open container may still fit, its text is
+//! held in joined form, beside a list of where the lines broke. If it closes in time, its breaks
+//! are forgotten; if it grows too wide, they are put back. Each byte is held and released once.
+
+use std::collections::VecDeque;
+
+use super::Filter;
+
+/// An open container that is not yet known to be too wide.
+struct Candidate {
+    /// The width of its first line.
+    head: u64,
+    /// `Joiner::characters` at the end of that line.
+    start: u64,
+    /// How many breaks came before its first, released ones included.
+    first_break: u64,
+}
+
+struct Break {
+    /// How many bytes of held text came before it, released ones included.
+    at: u64,
+    indent: usize,
+    /// Whether a space stands for it in the held text, as one does after a comma.
+    spaced: bool,
+}
+
+#[derive(Default)]
+struct Line {
+    indent: usize,
+    width: u64,
+    /// The first byte after the indent.
+    first: Option<u8>,
+}
+
+#[derive(Default)]
+pub struct Joiner {
+    limit: u64,
+    line: Line,
+    last_byte: u8,
+    indent_byte: u8,
+    /// How many characters there would have been so far, with every line joined.
+    characters: u64,
+    /// Outermost first; they are always the innermost of the open containers.
+    candidates: VecDeque<Candidate>,
+    held: VecDeque<u8>,
+    breaks: VecDeque<Break>,
+    released_bytes: u64,
+    released_breaks: u64,
+}
+
+impl Filter for Joiner {
+    fn apply(&mut self, text: &[u8], out: &mut Vec<u8>) {
+        let mut start = 0;
+        for end in memchr::memchr_iter(b'\n', text) {
+            self.continue_line(&text[start..end], out);
+            self.end_line(out);
+            start = end + 1;
+        }
+        self.continue_line(&text[start..], out);
+    }
+}
+
+impl Joiner {
+    pub fn new(limit: usize) -> Self {
+        Self { limit: limit as u64, ..Self::default() }
+    }
+
+    fn continue_line(&mut self, mut text: &[u8], out: &mut Vec<u8>) {
+        if self.line.first.is_none() {
+            text = self.start_line(text, out);
+        }
+        let Some(&last_byte) = text.last() else { return };
+        self.last_byte = last_byte;
+        let characters = text.iter().filter(|&&byte| byte & 0xc0 != 0x80).count() as u64;
+        self.line.width += characters;
+        self.characters += characters;
+
+        // Before holding the text, which may be a huge string.
+        while self.candidates.front().is_some_and(|outermost| !self.fits(outermost)) {
+            self.candidates.pop_front();
+            self.release(out);
+        }
+        if self.candidates.is_empty() {
+            out.extend_from_slice(text);
+        } else {
+            self.held.extend(text);
+        }
+    }
+
+    /// Takes the indent, and returns what follows it.
+    fn start_line<'a>(&mut self, text: &'a [u8], out: &mut Vec<u8>) -> &'a [u8] {
+        let rest = text.trim_ascii_start();
+        let indent = &text[..text.len() - rest.len()];
+        self.indent_byte = indent.first().copied().unwrap_or(self.indent_byte);
+        self.line.indent += indent.len();
+        self.line.width += indent.len() as u64;
+        self.line.first = rest.first().copied();
+
+        if self.candidates.is_empty() {
+            out.extend_from_slice(indent);
+        } else if !rest.is_empty() {
+            let at = self.released_bytes + self.held.len() as u64;
+            let spaced = self.last_byte == b',';
+            self.breaks.push_back(Break { at, indent: self.line.indent, spaced });
+            if spaced {
+                self.held.push_back(b' ');
+                self.characters += 1;
+            }
+        }
+        rest
+    }
+
+    fn end_line(&mut self, out: &mut Vec<u8>) {
+        let line = std::mem::take(&mut self.line);
+        if matches!(self.last_byte, b'[' | b'{') {
+            let first_break = self.released_breaks + self.breaks.len() as u64;
+            self.candidates.push_back(Candidate {
+                head: line.width,
+                start: self.characters,
+                first_break,
+            });
+        } else if matches!(line.first, Some(b']' | b'}'))
+            && let Some(closed) = self.candidates.pop_back()
+        {
+            if self.fits(&closed) {
+                self.breaks.truncate((closed.first_break - self.released_breaks) as usize);
+            }
+            self.release(out);
+        }
+        if self.candidates.is_empty() {
+            out.push(b'\n');
+        }
+    }
+
+    fn fits(&self, candidate: &Candidate) -> bool {
+        candidate.head + (self.characters - candidate.start) <= self.limit
+    }
+
+    /// Writes out the lines that no candidate can join any more.
+    fn release(&mut self, out: &mut Vec<u8>) {
+        let keep_from = self.candidates.front().map_or(u64::MAX, |outermost| outermost.first_break);
+        while self.released_breaks < keep_from
+            && let Some(Break { at, indent, spaced }) = self.breaks.pop_front()
+        {
+            self.released_breaks += 1;
+            self.release_text((at - self.released_bytes) as usize + usize::from(spaced), out);
+            out.truncate(out.len() - usize::from(spaced));
+            out.push(b'\n');
+            out.resize(out.len() + indent, self.indent_byte);
+        }
+        if self.candidates.is_empty() {
+            self.release_text(self.held.len(), out);
+        }
+    }
+
+    fn release_text(&mut self, length: usize, out: &mut Vec<u8>) {
+        let (front, back) = self.held.as_slices();
+        let from_front = length.min(front.len());
+        out.extend_from_slice(&front[..from_front]);
+        out.extend_from_slice(&back[..length - from_front]);
+        self.held.drain(..length);
+        self.released_bytes += length as u64;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::style::{Style, Width, styled};
+
+    /// A scalar is a head with no children; a container's head ends with its opening bracket.
+    struct Node {
+        head: String,
+        children: Vec<Node>,
+        closer: &'static str,
+    }
+
+    impl Node {
+        fn random(random: &mut fastrand::Rng, key: &str, depth: usize) -> Self {
+            if depth == 0 || random.u8(..3) == 0 {
+                let scalar = random.choice(["1", "[]", "{}", "\"é🚀\"", "\"], [\""]).unwrap();
+                return Self { head: format!("{key}{scalar}"), children: Vec::new(), closer: "" };
+            }
+            let (opener, inner_key, closer) =
+                if random.bool() { ("[", "", "]") } else { ("{", "\"ké\": ", "}") };
+            let children =
+                (0..random.usize(1..4)).map(|_| Self::random(random, inner_key, depth - 1));
+            Self { head: format!("{key}{opener}"), children: children.collect(), closer }
+        }
+
+        fn joined(&self) -> String {
+            let children: Vec<_> = self.children.iter().map(Self::joined).collect();
+            format!("{}{}{}", self.head, children.join(", "), self.closer)
+        }
+
+        fn lay_out(&self, unit: &str, depth: usize, comma: &str, limit: usize) -> String {
+            let indent = unit.repeat(depth);
+            let line = format!("{indent}{}{comma}", self.joined());
+            if self.children.is_empty() || line.chars().count() <= limit {
+                return line + "\n";
+            }
+            let mut text = format!("{indent}{}\n", self.head);
+            for (index, child) in self.children.iter().enumerate() {
+                let comma = if index + 1 < self.children.len() { "," } else { "" };
+                text += &child.lay_out(unit, depth + 1, comma, limit);
+            }
+            format!("{text}{indent}{}{comma}\n", self.closer)
+        }
+    }
+
+    #[test]
+    fn agrees_with_a_recursive_layout() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let node = Node::random(&mut random, "", 4);
+            let unit = random.choice(["", "\t", "  ", "                "]).unwrap();
+            let limit = if random.u8(..20) == 0 { usize::MAX } else { random.usize(..70) };
+            let style = Style { width: Some(Width { limit }), ..Style::default() };
+            let pretty = node.lay_out(unit, 0, "", 0);
+            assert_eq!(styled(&style, pretty), node.lay_out(unit, 0, "", limit), "{limit}");
+        }
+    }
+
+    #[test]
+    fn lookahead_is_bounded_by_the_limit() {
+        let (mut joiner, mut out) = (Joiner::new(80), Vec::new());
+        for piece in [&b"[\n"[..]; 10_000].into_iter().chain([&[b'1'; 1000][..]]) {
+            joiner.apply(piece, &mut out);
+            assert!(joiner.held.len().max(joiner.breaks.len()).max(joiner.candidates.len()) <= 81);
+        }
+        assert_eq!(out.len(), 21_000);
+    }
+}
