@@ -2,6 +2,7 @@
 //!
 //! A handler may not wait for a lock, so it only tries `IN_USE`. If a thread is changing the list
 //! just then, that thread finds the signal in `PENDING` and does the handler's work.
+#![cfg(unix)]
 #![allow(unsafe_code)]
 
 use std::cell::UnsafeCell;
