@@ -1,0 +1,205 @@
+//! JSON strings: where they end, what they mean, and how to write one.
+
+use memchr::{memchr, memchr2};
+
+/// The index just past the closing quote, or `text.len()` if there is none.
+#[inline]
+pub fn end_of(text: &[u8], open_quote: usize) -> usize {
+    let mut at = open_quote + 1;
+    loop {
+        at = next_quote_or_backslash(text, at);
+        match text.get(at) {
+            Some(b'"') => return at + 1,
+            Some(_) => at += 2,
+            None => return text.len(),
+        }
+    }
+}
+
+/// The index of the first `"` or `\` at or after `from`, or `text.len()` if there is none.
+#[inline]
+pub fn next_quote_or_backslash(text: &[u8], from: usize) -> usize {
+    // Most strings end before a call to `memchr2` would pay for itself.
+    const INLINE_WORDS: usize = 4;
+    let mut at = from;
+    for _ in 0..INLINE_WORDS {
+        let Some(word) = text.get(at..).and_then(<[u8]>::first_chunk) else { break };
+        let word = u64::from_le_bytes(*word);
+        let found = mark_first(word, b'"') | mark_first(word, b'\\');
+        if found != 0 {
+            return at + found.trailing_zeros() as usize / 8;
+        }
+        at += 8;
+    }
+    let found = text.get(at..).and_then(|rest| memchr2(b'"', b'\\', rest));
+    found.map_or(text.len(), |found| at + found)
+}
+
+/// Sets the top bit of the first byte equal to `byte`. Borrows may mark later bytes too.
+#[inline]
+fn mark_first(word: u64, byte: u8) -> u64 {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    let difference = word ^ (ONES * u64::from(byte));
+    difference.wrapping_sub(ONES) & !difference & (ONES << 7)
+}
+
+/// Appends what `body`, the text between the quotes, means. A lone surrogate becomes U+FFFD.
+pub fn decode_into(body: &[u8], out: &mut Vec<u8>) {
+    decode(body, out, |_| [0xEF, 0xBF, 0xBD]);
+}
+
+/// What `body` means, for comparing: lone surrogates stay distinct, as WTF-8, so that byte order
+/// is code point order. `scratch` is overwritten only if there is an escape.
+#[inline]
+pub fn decode_key<'a>(body: &'a [u8], scratch: &'a mut Vec<u8>) -> &'a [u8] {
+    if memchr(b'\\', body).is_none() {
+        return body;
+    }
+    scratch.clear();
+    decode(body, scratch, |unit| {
+        [0xED, 0x80 | ((unit >> 6) as u8 & 0x3F), 0x80 | (unit as u8 & 0x3F)]
+    });
+    scratch
+}
+
+/// The index in `body` of the backslash of its first lone surrogate.
+pub fn find_lone_surrogate(body: &[u8]) -> Option<usize> {
+    let mut at = 0;
+    loop {
+        at += memchr(b'\\', &body[at..])?;
+        let (code_point, length) = read_escape(&body[at..]);
+        if char::from_u32(code_point).is_none() {
+            return Some(at);
+        }
+        at += length;
+    }
+}
+
+fn decode(mut body: &[u8], out: &mut Vec<u8>, spell_surrogate: impl Fn(u32) -> [u8; 3]) {
+    while let Some(plain) = memchr(b'\\', body) {
+        out.extend_from_slice(&body[..plain]);
+        body = &body[plain..];
+        // Escaped text outside Latin scripts is one escape after another.
+        while body.first() == Some(&b'\\') {
+            let (code_point, length) = read_escape(body);
+            match char::from_u32(code_point) {
+                Some(ascii @ ..='\x7F') => out.push(ascii as u8),
+                Some(other) => out.extend_from_slice(other.encode_utf8(&mut [0; 4]).as_bytes()),
+                None => out.extend_from_slice(&spell_surrogate(code_point)),
+            }
+            body = &body[length..];
+        }
+    }
+    out.extend_from_slice(body);
+}
+
+/// The code point and length of the escape that starts `text`. A surrogate pair is one escape.
+#[inline]
+fn read_escape(text: &[u8]) -> (u32, usize) {
+    if let Some(unit) = read_code_unit(text) {
+        if let 0xD800..0xDC00 = unit
+            && let Some(low @ 0xDC00..0xE000) = read_code_unit(&text[6..])
+        {
+            return (0x10000 + ((unit - 0xD800) << 10) + (low - 0xDC00), 12);
+        }
+        return (unit, 6);
+    }
+    let byte = match text.get(1) {
+        Some(b'b') => 0x08,
+        Some(b'f') => 0x0C,
+        Some(b'n') => b'\n',
+        Some(b'r') => b'\r',
+        Some(b't') => b'\t',
+        Some(&itself) => itself,
+        None => return (u32::from(b'\\'), 1),
+    };
+    (u32::from(byte), 2)
+}
+
+#[inline]
+fn read_code_unit(text: &[u8]) -> Option<u32> {
+    let digits: &[u8; 4] = text.strip_prefix(b"\\u")?.first_chunk()?;
+    digits.iter().try_fold(0, |unit, &digit| Some((unit << 4) | char::from(digit).to_digit(16)?))
+}
+
+/// Appends `text` as a quoted JSON string, with the fewest and shortest escapes, as RFC 8785 asks.
+pub fn encode_into(text: &str, out: &mut Vec<u8>) {
+    let hex = |digit: u8| b"0123456789abcdef"[usize::from(digit)];
+    let mut rest = text.as_bytes();
+    out.push(b'"');
+    while let Some(plain) = rest.iter().position(|byte| matches!(byte, 0..0x20 | b'"' | b'\\')) {
+        out.extend_from_slice(&rest[..plain]);
+        out.push(b'\\');
+        match rest[plain] {
+            0x08 => out.push(b'b'),
+            0x0C => out.push(b'f'),
+            b'\n' => out.push(b'n'),
+            b'\r' => out.push(b'r'),
+            b'\t' => out.push(b't'),
+            byte @ ..0x20 => out.extend([b'u', b'0', b'0', hex(byte >> 4), hex(byte & 15)]),
+            itself => out.push(itself),
+        }
+        rest = &rest[plain + 1..];
+    }
+    out.extend_from_slice(rest);
+    out.push(b'"');
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn decoded(body: &[u8]) -> String {
+        let mut out = Vec::new();
+        decode_into(body, &mut out);
+        String::from_utf8(out).unwrap()
+    }
+
+    #[test]
+    fn escapes_decode() {
+        assert_eq!(decoded(br#"a\"\\\/\b\f\n\r\tz"#), "a\"\\/\x08\x0C\n\r\tz");
+        assert_eq!(decoded(br"\u0041\u00E9\u20ac\ud83d\uDE80"), "Aé€🚀");
+        assert_eq!(
+            decoded(br"\ud800\u0041\udc00\ud83d\ud83d\ude80"),
+            "\u{FFFD}A\u{FFFD}\u{FFFD}🚀"
+        );
+    }
+
+    #[test]
+    fn keys_keep_lone_surrogates_in_code_point_order() {
+        let bodies = [r"\ud7ff", r"\ud800", r"\ud801", r"\udfff", r"\ue000", r"\ud800\udc00"];
+        let keys = bodies.map(|body| decode_key(body.as_bytes(), &mut vec![0xFF]).to_vec());
+        assert!(keys.is_sorted_by(|a, b| a < b));
+        assert_eq!(keys[1], [0xED, 0xA0, 0x80]);
+    }
+
+    #[test]
+    fn lone_surrogates_are_found() {
+        assert_eq!(find_lone_surrogate(br"\\ud800\ud83d\ude80"), None);
+        assert_eq!(find_lone_surrogate(br"a\ud83d\ude80\ude80"), Some(13));
+    }
+
+    #[test]
+    fn random_strings_encode_as_serde_json_does_and_come_back() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let rare = ['"', '\\', '/', '\0', '\x08', '\x0C', '\n', '\r', '\t', '\x1F', '\x7F', '🚀'];
+        for _ in 0..2000 {
+            let text: String =
+                (0..rng.usize(..90)).map(|_| *rare.get(rng.usize(..200)).unwrap_or(&'#')).collect();
+            let mut json = Vec::new();
+            encode_into(&text, &mut json);
+            assert_eq!(json, serde_json::to_vec(&text).unwrap());
+            assert_eq!(decoded(&json[1..json.len() - 1]), text);
+            assert_eq!(end_of(&[b"[", &json[..], b",\"\"]"].concat(), 1), json.len() + 1);
+        }
+    }
+
+    #[test]
+    fn strings_cut_short_end_with_the_text() {
+        let json = br#""a\ud83d\ude80\n""#;
+        for length in 1..json.len() {
+            assert_eq!(end_of(&json[..length], 0), length);
+            decoded(&json[1..length]);
+        }
+    }
+}
