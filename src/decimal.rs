@@ -1,0 +1,162 @@
+//! Exact comparison of decimal numbers of any size, without converting them.
+
+use std::borrow::Cow;
+use std::cmp::Ordering;
+
+/// A number read once, to be compared with many.
+#[derive(Clone, Debug)]
+pub struct Decimal {
+    small_integer: Option<i64>,
+    parts: Parts<'static>,
+}
+
+impl Decimal {
+    /// Takes JSON's numbers, and also what people type for them: `+1`, `.5`, `5.` and `007`.
+    pub fn parse(text: &[u8]) -> Option<Self> {
+        let parts = Parts::parse(text)?;
+        let digits = Cow::Owned(parts.digits.into_owned());
+        let exponent_digits = Cow::Owned(parts.exponent_digits.into_owned());
+        let parts = Parts { digits, exponent_digits, ..parts };
+        Some(Self { small_integer: small_integer(text), parts })
+    }
+}
+
+/// How the number written in `text` compares with `other`; `None` if it is not a number.
+#[inline]
+pub fn compare(text: &[u8], other: &Decimal) -> Option<Ordering> {
+    if let Some(other) = other.small_integer
+        && let Some(integer) = small_integer(text)
+    {
+        return Some(integer.cmp(&other));
+    }
+    Some(Parts::parse(text)?.compare(&other.parts))
+}
+
+#[inline]
+fn small_integer(text: &[u8]) -> Option<i64> {
+    const DIGITS_THAT_ALWAYS_FIT: usize = 18;
+    let (sign, digits) = split_sign(text);
+    if digits.is_empty() || digits.len() > DIGITS_THAT_ALWAYS_FIT {
+        return None;
+    }
+    let magnitude = digits.iter().try_fold(0, |sum, digit| {
+        digit.is_ascii_digit().then(|| sum * 10 + i64::from(digit - b'0'))
+    })?;
+    Some(i64::from(sign) * magnitude)
+}
+
+/// The value is `sign × 0.digits × 10^(exponent + shift)`.
+#[derive(Clone, Debug)]
+struct Parts<'a> {
+    /// -1, 0 or 1.
+    sign: i8,
+    /// From the first digit that is not zero to the last. The point may lie among them.
+    digits: Cow<'a, [u8]>,
+    shift: i128,
+    exponent_sign: i8,
+    exponent_digits: Cow<'a, [u8]>,
+}
+
+impl<'a> Parts<'a> {
+    fn parse(text: &'a [u8]) -> Option<Self> {
+        let (sign, text) = split_sign(text);
+        let point = count_digits(text);
+        let fraction = text[point..].strip_prefix(b".").map(count_digits);
+        if point + fraction.unwrap_or(0) == 0 {
+            return None;
+        }
+        let (mantissa, rest) = text.split_at(point + fraction.map_or(0, |digits| 1 + digits));
+        let (exponent_sign, exponent_digits) = match rest {
+            [] => (1, rest),
+            [b'e' | b'E', exponent @ ..] => Some(split_sign(exponent))
+                .filter(|(_, digits)| !digits.is_empty() && count_digits(digits) == digits.len())?,
+            _ => return None,
+        };
+        let is_significant = |byte: &u8| *byte > b'0';
+        let first = mantissa.iter().position(is_significant).unwrap_or(0);
+        let end = mantissa.iter().rposition(is_significant).map_or(0, |last| last + 1);
+        Some(Self {
+            sign: if end == 0 { 0 } else { sign },
+            digits: mantissa[first..end].into(),
+            shift: point as i128 - first as i128 + i128::from(first > point),
+            exponent_sign,
+            exponent_digits: exponent_digits.into(),
+        })
+    }
+
+    fn compare(&self, other: &Parts) -> Ordering {
+        if self.sign != other.sign || self.sign == 0 {
+            return self.sign.cmp(&other.sign);
+        }
+        let by_scale = (self.exponent_minus(other) + self.shift).cmp(&other.shift);
+        let by_size = by_scale.then_with(|| self.significand().cmp(other.significand()));
+        if self.sign < 0 { by_size.reverse() } else { by_size }
+    }
+
+    fn significand(&self) -> impl Iterator<Item = &u8> {
+        self.digits.iter().filter(|&&byte| byte != b'.')
+    }
+
+    /// The difference of the exponents, clamped where no shift could make up for it.
+    fn exponent_minus(&self, other: &Parts) -> i128 {
+        const BEYOND_ANY_SHIFT: i128 = 1 << 100;
+        let places = self.exponent_digits.len().max(other.exponent_digits.len());
+        (0..places).rev().fold(0, |difference, place| {
+            let next = difference * 10 + self.exponent_digit(place) - other.exponent_digit(place);
+            next.clamp(-BEYOND_ANY_SHIFT, BEYOND_ANY_SHIFT)
+        })
+    }
+
+    /// The signed digit that stands for `10^place`.
+    fn exponent_digit(&self, place: usize) -> i128 {
+        let digit = self.exponent_digits.iter().nth_back(place).map_or(0, |digit| digit & 15);
+        i128::from(self.exponent_sign) * i128::from(digit)
+    }
+}
+
+#[inline]
+fn split_sign(text: &[u8]) -> (i8, &[u8]) {
+    match text {
+        [b'-', rest @ ..] => (-1, rest),
+        [b'+', rest @ ..] => (1, rest),
+        _ => (1, text),
+    }
+}
+
+fn count_digits(text: &[u8]) -> usize {
+    text.iter().take_while(|byte| byte.is_ascii_digit()).count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_pair_of_a_ladder_compares_by_rung() {
+        let (nines, power) = ("9".repeat(50), format!("1{}", "0".repeat(50)));
+        let ladder = format!(
+            "-1e{nines} < -10 -1e1 < -9.5 < -0.001 -1E-3 < 0 -0 0.00 -0e{nines} \
+             < 1e-{power} 0.1e-{nines} < 1e-{nines} < 0.05 5e-2 < .5 0.50 < 7 007 +7 7. \
+             < 12.3 1.23e1 < 12.31 < 500 5e2 5E+002 500.0 0.005e5 < 9007199254740992 \
+             < 9007199254740993 < 999999999999999999 < 9999999999999999999 < 1e19 < 1e999 \
+             < 9e{nines} < 10e{nines} 1e{power}"
+        );
+        let rungs = ladder.split('<').enumerate();
+        let numbers: Vec<_> = rungs
+            .flat_map(|(rung, equals)| equals.split_whitespace().map(move |n| (rung, n)))
+            .collect();
+        for (left_rung, left) in &numbers {
+            for (right_rung, right) in &numbers {
+                let order = compare(left.as_bytes(), &Decimal::parse(right.as_bytes()).unwrap());
+                assert_eq!(order, Some(left_rung.cmp(right_rung)), "{left} {right}");
+            }
+        }
+    }
+
+    #[test]
+    fn other_text_is_not_a_number() {
+        for text in ["", "-", ".", "e1", "1e", "1e+", "1.2.3", "1 ", "0x1", "NaN", "\"1\"", "1-2"] {
+            assert!(Decimal::parse(text.as_bytes()).is_none(), "{text}");
+        }
+    }
+}
