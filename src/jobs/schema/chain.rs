@@ -1,0 +1,98 @@
+//! Measures how far the validator can recurse without stepping into the value: through `$ref`,
+//! `allOf` and their like. That, times the depth of a record, bounds the stack it needs.
+
+use std::collections::{HashMap, HashSet};
+use std::ptr;
+
+use jsonschema::{Draft, Registry, Uri};
+use serde_json::Value;
+
+/// The most subschemas that may apply to one value, each by way of the one before.
+pub const MAX_CHAIN: usize = 128;
+
+/// For each subschema, those that it applies to the same value.
+type Links = HashMap<*const Value, Vec<*const Value>>;
+
+/// The length of the longest chain, or `None` if that is past [`MAX_CHAIN`].
+pub fn longest(registry: &Registry, uri: Uri<String>) -> Option<usize> {
+    let (schemas, links) = explore(registry, uri);
+    let mut measure = Measure { links: &links, lengths: HashMap::new(), has_loop: false };
+    let mut longest = 1;
+    for schema in schemas {
+        longest = longest.max(measure.chain_from(schema, 1)?);
+    }
+    // The validator stops where a loop closes, but it may go round by a longer way than we did.
+    Some(if measure.has_loop { MAX_CHAIN } else { longest })
+}
+
+/// Every subschema within reach, in a fixed order. References that lead nowhere are left for the
+/// compiler to report.
+fn explore(registry: &Registry, uri: Uri<String>) -> (Vec<*const Value>, Links) {
+    let (mut schemas, mut links, mut seen) = (Vec::new(), Links::new(), HashSet::new());
+    let mut pending = Vec::new();
+    if let Ok(root) = registry.resolver(uri).lookup("#") {
+        let (schema, resolver, draft) = root.into_inner();
+        let resolver =
+            resolver.in_subresource(draft.create_resource_ref(schema)).unwrap_or(resolver);
+        pending.push((schema, resolver, draft));
+    }
+    while let Some((schema, resolver, draft)) = pending.pop() {
+        if !seen.insert(ptr::from_ref(schema)) {
+            continue;
+        }
+        let mut linked: Vec<_> = applied_in_place(schema).map(ptr::from_ref).collect();
+        for keyword in ["$ref", "$dynamicRef", "$recursiveRef"] {
+            if let Some(Value::String(reference)) = schema.get(keyword)
+                && let Ok(target) = resolver.lookup(reference)
+            {
+                linked.push(target.contents());
+                let (target, within, draft) = target.into_inner();
+                // A fresh resolver forgets the way here, a list that would be dropped recursively.
+                pending.push((target, registry.resolver(Uri::clone(&within.base_uri())), draft));
+            }
+        }
+        for child in Draft::subresources_of(draft, schema).chain(applied_in_place(schema)) {
+            let draft = draft.detect(child);
+            if let Ok(resolver) = resolver.in_subresource(draft.create_resource_ref(child)) {
+                pending.push((child, resolver, draft));
+            }
+        }
+        schemas.push(ptr::from_ref(schema));
+        links.insert(schema, linked);
+    }
+    (schemas, links)
+}
+
+fn applied_in_place(schema: &Value) -> impl Iterator<Item = &Value> {
+    let values = |keywords: &'static [&str]| keywords.iter().filter_map(|&key| schema.get(key));
+    let lists = values(&["allOf", "anyOf", "oneOf"]).filter_map(Value::as_array);
+    let maps = values(&["dependentSchemas", "dependencies"]).filter_map(Value::as_object);
+    let singles = values(&["not", "if", "then", "else"]);
+    singles.chain(lists.flatten()).chain(maps.flat_map(|map| map.values()))
+}
+
+struct Measure<'a> {
+    links: &'a Links,
+    /// Zero while a subschema is being measured.
+    lengths: HashMap<*const Value, usize>,
+    has_loop: bool,
+}
+
+impl Measure<'_> {
+    fn chain_from(&mut self, schema: *const Value, level: usize) -> Option<usize> {
+        if let Some(&length) = self.lengths.get(&schema) {
+            self.has_loop |= length == 0;
+            return Some(length);
+        }
+        if level > MAX_CHAIN {
+            return None;
+        }
+        self.lengths.insert(schema, 0);
+        let mut length = 1;
+        for &next in self.links.get(&schema).into_iter().flatten() {
+            length = length.max(1 + self.chain_from(next, level + 1)?);
+        }
+        self.lengths.insert(schema, length);
+        (length <= MAX_CHAIN).then_some(length)
+    }
+}

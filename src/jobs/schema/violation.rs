@@ -1,0 +1,83 @@
+//! Words for what the validator found.
+
+use std::io::Cursor;
+
+use jsonschema::ValidationError;
+use jsonschema::error::ValidationErrorKind as Kind;
+use serde_json::Value;
+
+use crate::code::Code;
+use crate::diagnostic::Diagnostic;
+use crate::pointer::push_token;
+
+const MAX_VALUE_BYTES: usize = 60;
+/// Messages also quote the schema, whose parts can be as large as any value.
+const MAX_CAUSE_BYTES: usize = 300;
+
+pub struct Violation {
+    pub pointer: String,
+    /// Whether the fault is in the member's key rather than its value.
+    pub blames_key: bool,
+    pub message: String,
+}
+
+impl Violation {
+    /// One violation, or one for each member where `error` is about several.
+    pub fn split(error: &ValidationError, root: &Value) -> Vec<Self> {
+        let pointer = error.instance_path().as_str();
+        let of_key = |key: &str, cause: &str| {
+            let mut pointer = pointer.to_owned();
+            push_token(&mut pointer, key);
+            Self { message: message(&pointer, cause), pointer, blames_key: true }
+        };
+        match error.kind() {
+            Kind::AdditionalProperties { unexpected }
+            | Kind::UnevaluatedProperties { unexpected } => {
+                let cause = format!("property is not allowed by `{}`", error.kind().keyword());
+                unexpected.iter().map(|key| of_key(key, &cause)).collect()
+            }
+            Kind::PropertyNames { error } => {
+                let key = error.instance().as_str().unwrap_or_default();
+                vec![of_key(key, &format!("property name {}", cause(error, error.instance())))]
+            }
+            _ => {
+                let message = describe(error, root.pointer(pointer).unwrap_or(root));
+                vec![Self { pointer: pointer.into(), blames_key: false, message }]
+            }
+        }
+    }
+}
+
+pub fn describe(error: &ValidationError, value: &Value) -> String {
+    message(error.instance_path().as_str(), &cause(error, value))
+}
+
+pub fn unexplained() -> Diagnostic {
+    let cause = "the value violates the schema in too many ways to list";
+    Diagnostic::error(Code::Schema, message("", cause)).pointer("")
+}
+
+fn message(pointer: &str, cause: &str) -> String {
+    format!("{}: {cause}", if pointer.is_empty() { "top level" } else { pointer })
+}
+
+fn cause(error: &ValidationError, value: &Value) -> String {
+    // The library would count them in its copy of the array, which is empty.
+    if let Kind::AdditionalItems { limit } = error.kind() {
+        return format!("{} has more items than the {limit} allowed", preview(value));
+    }
+    let mut cause = error.masked_with(preview(value)).to_string();
+    if cause.len() > MAX_CAUSE_BYTES {
+        cause.replace_range(cause.floor_char_boundary(MAX_CAUSE_BYTES).., "...");
+    }
+    cause
+}
+
+/// The start of `value`. Writing stops when the buffer is full, so a huge one costs no more.
+fn preview(value: &Value) -> String {
+    let mut buffer = Cursor::new([0; MAX_VALUE_BYTES]);
+    let is_whole = serde_json::to_writer(&mut buffer, value).is_ok();
+    let written = &buffer.get_ref()[..buffer.position() as usize];
+    let text = written.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+    format!("{text}{}", if is_whole { "" } else { "..." })
+}
