@@ -3,7 +3,14 @@
 #![doc(hidden)]
 
 pub mod code;
+pub mod decimal;
 pub mod diagnostic;
+pub mod explain;
 pub mod fault;
+pub mod io;
 pub mod kernel;
+pub mod pointer;
+pub mod report;
 pub mod scan;
+pub mod string;
+pub mod style;

@@ -77,6 +77,12 @@ impl Kernel for Avx512 {
         self.0.prefix_xor(bits)
     }
 
+    /// A squeeze costs less than a mispredicted branch.
+    #[inline(always)]
+    fn squeeze_or_copy(self, block: &Block, keep: u64, out: &mut Block) {
+        self.squeeze(block, keep, out);
+    }
+
     intrinsics! {
         fn squeeze(self, block: &Block, keep: u64, out: &mut Block) -> () {
             *out = transmute::<__m512i, Block>(self.compress(self.load(block), keep));

@@ -46,6 +46,12 @@ pub trait Kernel: Classify {
     /// Moves the bytes marked in `keep` to the front of `out`. The rest of `out` is junk.
     fn squeeze(self, block: &Block, keep: u64, out: &mut Block);
 
+    /// [`Kernel::squeeze`], for text in which whole blocks are often kept.
+    #[inline(always)]
+    fn squeeze_or_copy(self, block: &Block, keep: u64, out: &mut Block) {
+        if keep == u64::MAX { *out = *block } else { self.squeeze(block, keep, out) }
+    }
+
     /// ```text
     /// bits    01001000
     /// result  01110000

@@ -10,7 +10,6 @@ mod tokens;
 
 use std::ops::Range;
 
-pub use lexer::finish;
 pub use marks::Mark;
 pub use state::{Edge, Rules, State, Token};
 
@@ -179,6 +178,11 @@ impl Scanner {
         }
     }
 
+    /// Checks that the input, which spans the offsets `start` to `end`, may end in `state`.
+    pub fn finish(&self, state: &State, start: u64, end: u64) -> Result<(), Fault> {
+        lexer::finish(self.settings.rules, state, start, end)
+    }
+
     /// Runs `work` without disturbing the summary of the bulk.
     fn with_spare(&mut self, work: impl FnOnce(&mut Self)) {
         let spare = self.ends.take().unwrap_or_default();
@@ -231,12 +235,7 @@ impl Scanner {
     }
 
     /// Checks `range`, up to its first fault.
-    pub fn check(
-        &mut self,
-        state: &mut State,
-        text: Slice,
-        range: Range<usize>,
-    ) -> Result<(), Fault> {
+    fn check(&mut self, state: &mut State, text: Slice, range: Range<usize>) -> Result<(), Fault> {
         let mut at = range.start;
         // The SIMD scanner starts only between tokens, or between a string's characters.
         while at < range.end && !matches!(state.token, Token::None | Token::String) {
@@ -273,7 +272,13 @@ impl Scanner {
         range.end
     }
 
-    fn lex(&mut self, state: &mut State, text: Slice, range: Range<usize>) -> Result<(), Fault> {
+    /// As `check`, but it looks no further than the fault.
+    pub fn lex(
+        &mut self,
+        state: &mut State,
+        text: Slice,
+        range: Range<usize>,
+    ) -> Result<(), Fault> {
         if range.is_empty() {
             return Ok(());
         }

@@ -10,6 +10,8 @@ pub struct Rules {
 }
 
 impl Rules {
+    pub const DEFAULT_DEPTH: usize = 10_000;
+
     /// What may follow a complete value in `container`.
     #[inline(always)]
     pub fn after_value(self, container: Container) -> Expect {

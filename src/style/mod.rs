@@ -55,6 +55,10 @@ pub struct Styler {
 }
 
 impl Styler {
+    pub fn is_plain(&self) -> bool {
+        self.style.is_plain()
+    }
+
     pub fn new(style: &Style) -> Self {
         Self {
             style: style.clone(),

@@ -1,0 +1,93 @@
+//! Touching a mapped page that a file no longer has raises SIGBUS. The handler puts zeros there
+//! and notes it, so that the run can end with a message.
+#![allow(unsafe_code)]
+
+use std::ops::Range;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+
+struct Slot {
+    /// Zero while the slot is free.
+    start: AtomicUsize,
+    end: AtomicUsize,
+    hit: AtomicBool,
+}
+
+/// A thread holds one mapping at most.
+static SLOTS: [Slot; 2048] = [const {
+    Slot { start: AtomicUsize::new(0), end: AtomicUsize::new(0), hit: AtomicBool::new(false) }
+}; _];
+
+/// Guards a range of addresses while it lives.
+pub struct Guard(&'static Slot);
+
+impl Guard {
+    pub fn new(addresses: Range<usize>) -> Option<Self> {
+        #[cfg(unix)]
+        handler::install();
+        let is_taken =
+            |slot: &&Slot| slot.start.compare_exchange(0, addresses.start, SeqCst, SeqCst).is_ok();
+        let slot = SLOTS.iter().find(is_taken)?;
+        slot.hit.store(false, SeqCst);
+        slot.end.store(addresses.end, SeqCst);
+        Some(Self(slot))
+    }
+
+    pub fn was_hit(&self) -> bool {
+        self.0.hit.load(SeqCst)
+    }
+}
+
+impl Drop for Guard {
+    fn drop(&mut self) {
+        self.0.end.store(0, SeqCst);
+        self.0.start.store(0, SeqCst);
+    }
+}
+
+/// Windows does not let a mapped file shrink.
+#[cfg(unix)]
+mod handler {
+    use std::sync::Once;
+
+    use super::*;
+
+    static PAGE: AtomicUsize = AtomicUsize::new(0);
+
+    pub fn install() {
+        static INSTALLED: Once = Once::new();
+        // SAFETY: all zeros is a valid `sigaction`, and `patch` has the signature that
+        // SA_SIGINFO calls for.
+        INSTALLED.call_once(|| unsafe {
+            PAGE.store(libc::sysconf(libc::_SC_PAGESIZE) as usize, SeqCst);
+            let mut action: libc::sigaction = std::mem::zeroed();
+            action.sa_sigaction = patch as *const () as usize;
+            action.sa_flags = libc::SA_SIGINFO;
+            libc::sigaction(libc::SIGBUS, &action, std::ptr::null_mut());
+        });
+    }
+
+    extern "C" fn patch(signal: libc::c_int, info: *mut libc::siginfo_t, _: *mut libc::c_void) {
+        // SAFETY: the kernel passes a valid `info`.
+        let address = unsafe { (*info).si_addr() }.addr();
+        let guards =
+            |slot: &&Slot| (slot.start.load(SeqCst)..slot.end.load(SeqCst)).contains(&address);
+        let patched = SLOTS.iter().find(guards).is_some_and(|slot| {
+            slot.hit.store(true, SeqCst);
+            let page = address & !(PAGE.load(SeqCst) - 1);
+            let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_FIXED;
+            // SAFETY: the pages belong to a live mapping of ours, which is only ever read.
+            let zeros = unsafe {
+                libc::mmap(page as _, slot.end.load(SeqCst) - page, libc::PROT_READ, flags, -1, 0)
+            };
+            zeros != libc::MAP_FAILED
+        });
+        if !patched {
+            // SAFETY: both calls are allowed in a handler. They give the signal its usual effect.
+            unsafe {
+                libc::signal(signal, libc::SIG_DFL);
+                libc::raise(signal);
+            }
+        }
+    }
+}
