@@ -1,0 +1,116 @@
+//! A reusable output buffer with room behind its end, so that jobs can write in fixed-size steps.
+#![allow(unsafe_code)]
+
+use crate::kernel::{BLOCK, Block};
+
+#[derive(Default)]
+pub struct Buffer {
+    /// Initialised throughout, so that any of it can be lent out.
+    storage: Vec<u8>,
+    length: usize,
+}
+
+impl Buffer {
+    #[inline(always)]
+    pub fn bytes(&self) -> &[u8] {
+        &self.storage[..self.length]
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.length
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.length == 0
+    }
+
+    #[inline(always)]
+    pub fn truncate(&mut self, length: usize) {
+        self.length = self.length.min(length);
+    }
+
+    /// At least `size` bytes behind the end. [`Buffer::advance`] takes them in.
+    #[inline(always)]
+    pub fn room(&mut self, size: usize) -> &mut [u8] {
+        if self.storage.len() - self.length < size {
+            self.grow(size);
+        }
+        &mut self.storage[self.length..]
+    }
+
+    #[inline(always)]
+    pub fn advance(&mut self, size: usize) {
+        assert!(size <= self.storage.len() - self.length);
+        self.length += size;
+    }
+
+    /// The capacity doubles, but only what is about to be used is touched, and so made resident.
+    #[cold]
+    fn grow(&mut self, size: usize) {
+        let ahead = self.length.min(16 * 1024);
+        self.storage.resize(self.length + size + ahead, 0);
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, byte: u8) {
+        self.room(1)[0] = byte;
+        self.length += 1;
+    }
+
+    #[inline(always)]
+    pub fn extend(&mut self, bytes: &[u8]) {
+        self.room(bytes.len())[..bytes.len()].copy_from_slice(bytes);
+        self.length += bytes.len();
+    }
+
+    /// Appends the first `length` of `bytes`. If more bytes follow, a short piece takes one
+    /// fixed-size copy in place of a call.
+    #[inline(always)]
+    pub fn extend_prefix(&mut self, bytes: &[u8], length: usize) {
+        match bytes.first_chunk::<BLOCK>() {
+            Some(block) if length <= BLOCK => {
+                self.room(BLOCK)[..BLOCK].copy_from_slice(block);
+                self.length += length;
+            }
+            _ => self.extend(&bytes[..length]),
+        }
+    }
+
+    /// Makes room for `size` bytes, to be written with no check.
+    #[inline(always)]
+    pub fn reserve(&mut self, size: usize) -> Reserved<'_> {
+        let next = self.room(size + BLOCK).as_mut_ptr();
+        Reserved { buffer: self, next }
+    }
+}
+
+/// Writes into room that was sized beforehand. A write may scribble on up to a block behind what
+/// it adds, for which [`Buffer::reserve`] allows.
+pub struct Reserved<'a> {
+    buffer: &'a mut Buffer,
+    next: *mut u8,
+}
+
+impl Reserved<'_> {
+    /// Adds the first `length` bytes of what `write` puts in a block.
+    ///
+    /// # Safety
+    /// `length` and all earlier ones come to no more than the size reserved.
+    #[inline(always)]
+    pub unsafe fn add(&mut self, length: usize, write: impl FnOnce(&mut Block)) {
+        // SAFETY: by the caller's promise `next` stays within the room, which a spare block
+        // follows, and all of the storage is initialised.
+        unsafe {
+            write(&mut *self.next.cast());
+            self.next = self.next.add(length);
+        }
+    }
+}
+
+impl Drop for Reserved<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        self.buffer.length = self.next.addr() - self.buffer.storage.as_ptr().addr();
+    }
+}

@@ -1,0 +1,238 @@
+//! How `extract` spells a row.
+
+use super::buffer::Buffer;
+use crate::pointer::Pointer;
+use crate::string::{decode_into, encode_into};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RowFormat {
+    Json,
+    Object,
+    Raw,
+    /// Raw, with a NUL after each field.
+    Nul,
+    Tsv,
+    Csv {
+        formula_guard: bool,
+    },
+}
+
+/// A value's minified text: the first `length` of `bytes`. What follows allows fixed-size copies.
+#[derive(Clone, Copy)]
+pub struct Value<'a> {
+    pub bytes: &'a [u8],
+    pub length: usize,
+}
+
+impl<'a> Value<'a> {
+    #[inline(always)]
+    pub fn whole(bytes: &'a [u8]) -> Self {
+        Self { bytes, length: bytes.len() }
+    }
+
+    #[inline(always)]
+    pub fn text(self) -> &'a [u8] {
+        &self.bytes[..self.length]
+    }
+}
+
+/// A string holds a NUL, which ends a field in this format.
+pub struct HoldsNul;
+
+pub struct Cells {
+    format: RowFormat,
+    /// For each column, its key and colon in [`RowFormat::Object`].
+    keys: Vec<Vec<u8>>,
+}
+
+/// The bytes that keep a text from being copied as it is, by format.
+const NEEDS_TSV_ESCAPE: u8 = 1;
+const NEEDS_CSV_QUOTES: u8 = 2;
+
+static KINDS: [u8; 256] = {
+    let mut kinds = [0; 256];
+    kinds[b'\\' as usize] = NEEDS_TSV_ESCAPE;
+    kinds[b'\t' as usize] = NEEDS_TSV_ESCAPE;
+    kinds[b'\n' as usize] = NEEDS_TSV_ESCAPE | NEEDS_CSV_QUOTES;
+    kinds[b'\r' as usize] = NEEDS_TSV_ESCAPE | NEEDS_CSV_QUOTES;
+    kinds[b',' as usize] = NEEDS_CSV_QUOTES;
+    kinds[b'"' as usize] = NEEDS_CSV_QUOTES;
+    kinds
+};
+
+#[inline(always)]
+fn kinds(text: &[u8]) -> u8 {
+    text.iter().fold(0, |kinds, &byte| kinds | KINDS[usize::from(byte)])
+}
+
+/// Whether a string's body has neither a backslash nor `also`. A short one takes no loop.
+#[inline(always)]
+fn is_plain(body: Value, also: u8) -> bool {
+    const SHORT: usize = 32;
+    match body.bytes.first_chunk::<SHORT>() {
+        Some(bytes) if body.length <= SHORT => {
+            let hit = |index: usize| {
+                (index < body.length as u8 as usize)
+                    & ((bytes[index] == b'\\') | (bytes[index] == also))
+            };
+            !(0..SHORT).fold(false, |found, index| found | hit(index))
+        }
+        _ => memchr::memchr2(b'\\', also, body.text()).is_none(),
+    }
+}
+
+impl Cells {
+    pub fn new(format: RowFormat, pointers: &[Pointer]) -> Self {
+        let key = |pointer: &Pointer| {
+            let mut key = Vec::new();
+            encode_into(pointer.as_str(), &mut key);
+            key.push(b':');
+            key
+        };
+        Self { format, keys: pointers.iter().map(key).collect() }
+    }
+
+    pub fn header(&self) -> Vec<u8> {
+        let (mut out, mut scratch) = (Buffer::default(), Vec::new());
+        let row = self.begin(&mut out);
+        for (column, key) in self.keys.iter().enumerate() {
+            let name = Value { bytes: key, length: key.len() - 1 };
+            // A command line cannot hold a NUL.
+            let _ = self.cell(row, column, Some(name), &mut scratch, &mut out);
+        }
+        let terminator = self.end(row, &mut out);
+        [out.bytes(), &[terminator]].concat()
+    }
+
+    /// Gives where the row's cells start.
+    #[inline(always)]
+    pub fn begin(&self, out: &mut Buffer) -> usize {
+        match self.format {
+            RowFormat::Json if self.keys.len() > 1 => out.push(b'['),
+            RowFormat::Object => out.push(b'{'),
+            _ => {}
+        }
+        out.len()
+    }
+
+    /// Gives the byte that ends the row.
+    #[inline(always)]
+    pub fn end(&self, row: usize, out: &mut Buffer) -> u8 {
+        match self.format {
+            RowFormat::Json if self.keys.len() > 1 => out.push(b']'),
+            RowFormat::Object => out.push(b'}'),
+            RowFormat::Nul => return 0,
+            // Readers take an empty line for no row at all.
+            RowFormat::Csv { .. } if out.len() == row => out.extend(b"\"\""),
+            _ => {}
+        }
+        b'\n'
+    }
+
+    #[inline(always)]
+    pub fn cell(
+        &self,
+        row: usize,
+        column: usize,
+        value: Option<Value>,
+        scratch: &mut Vec<u8>,
+        out: &mut Buffer,
+    ) -> Result<(), HoldsNul> {
+        let separator = match self.format {
+            RowFormat::Object => {
+                if let Some(value) = value {
+                    if out.len() > row {
+                        out.push(b',');
+                    }
+                    out.extend(&self.keys[column]);
+                    out.extend_prefix(value.bytes, value.length);
+                }
+                return Ok(());
+            }
+            RowFormat::Json | RowFormat::Csv { .. } => b',',
+            RowFormat::Raw | RowFormat::Tsv => b'\t',
+            RowFormat::Nul => 0,
+        };
+        if column > 0 {
+            out.push(separator);
+        }
+        let Some(value) = value else {
+            if self.format == RowFormat::Json {
+                out.extend(b"null");
+            }
+            return Ok(());
+        };
+        match (self.format, value.bytes[0]) {
+            (RowFormat::Json, _) => out.extend_prefix(value.bytes, value.length),
+            (_, b'"') => {
+                let body =
+                    Value { bytes: &value.bytes[1..], length: value.length.saturating_sub(2) };
+                return self.string(body, separator, scratch, out);
+            }
+            (RowFormat::Tsv | RowFormat::Csv { .. }, b'n') => {}
+            (_, b'[' | b'{') => self.escaped(value.text(), false, out),
+            _ => out.extend_prefix(value.bytes, value.length),
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn string(
+        &self,
+        body: Value,
+        separator: u8,
+        scratch: &mut Vec<u8>,
+        out: &mut Buffer,
+    ) -> Result<(), HoldsNul> {
+        if is_plain(body, separator) && !self.is_formula(body.text()) {
+            out.extend_prefix(body.bytes, body.length);
+            return Ok(());
+        }
+        scratch.clear();
+        decode_into(body.text(), scratch);
+        if self.format == RowFormat::Nul && scratch.contains(&0) {
+            return Err(HoldsNul);
+        }
+        self.escaped(scratch, self.is_formula(scratch), out);
+        Ok(())
+    }
+
+    /// Whether a spreadsheet would compute this string, and should not.
+    #[inline(always)]
+    fn is_formula(&self, text: &[u8]) -> bool {
+        self.format == RowFormat::Csv { formula_guard: true }
+            && matches!(text, [b'=' | b'+' | b'-' | b'@' | b'\t' | b'\r', ..])
+    }
+
+    fn escaped(&self, text: &[u8], guard: bool, out: &mut Buffer) {
+        let guard: &[u8] = if guard { b"'" } else { b"" };
+        match self.format {
+            RowFormat::Tsv if kinds(text) & NEEDS_TSV_ESCAPE != 0 => {
+                for &byte in text {
+                    match byte {
+                        b'\t' => out.extend(br"\t"),
+                        b'\n' => out.extend(br"\n"),
+                        b'\r' => out.extend(br"\r"),
+                        b'\\' => out.extend(br"\\"),
+                        _ => out.push(byte),
+                    }
+                }
+            }
+            RowFormat::Csv { .. } if kinds(text) & NEEDS_CSV_QUOTES != 0 => {
+                out.push(b'"');
+                out.extend(guard);
+                for piece in text.split_inclusive(|&byte| byte == b'"') {
+                    out.extend(piece);
+                    if piece.ends_with(b"\"") {
+                        out.push(b'"');
+                    }
+                }
+                out.push(b'"');
+            }
+            _ => {
+                out.extend(guard);
+                out.extend(text);
+            }
+        }
+    }
+}

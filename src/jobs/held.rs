@@ -1,0 +1,105 @@
+//! Gathers a record whole, for the jobs that cannot stream.
+
+use super::{Chunk, Ending, Fragment, Halt};
+use crate::code::Code;
+use crate::diagnostic::{Diagnostic, Finding, Place};
+use crate::locate::{Locator, Trail};
+
+/// Where the record in hand starts, which may be chunks ago.
+#[derive(Default)]
+pub struct RecordStart {
+    pub offset: u64,
+    /// Worked out only for a record that outlasts its first chunk.
+    place: Option<Place>,
+}
+
+impl RecordStart {
+    #[inline(always)]
+    pub fn follow(&mut self, chunk: &Chunk, fragment: &Fragment) {
+        if fragment.begins {
+            self.offset = chunk.offset + fragment.start as u64;
+            self.place =
+                (fragment.ending == Ending::Continued).then(|| chunk.locator.place(self.offset));
+        } else if let Some(place) = &mut self.place {
+            chunk.locator.complete(place);
+        }
+    }
+
+    pub fn place(&self, chunk: &Chunk) -> Place {
+        self.place.clone().unwrap_or_else(|| chunk.locator.place(self.offset))
+    }
+}
+
+/// The refusal for passing `--max-value`.
+pub fn too_large(what: &str, limit: u64) -> Diagnostic {
+    Diagnostic::error(Code::MaxValue, format!("{what} is larger than --max-value ({limit} bytes)"))
+        .hint("it must be held in memory whole; raise the limit, as in `--max-value 8G`")
+}
+
+pub struct Held {
+    /// What to call the record in a refusal.
+    what: &'static str,
+    limit: u64,
+    start: RecordStart,
+    bytes: Vec<u8>,
+}
+
+impl Held {
+    pub fn new(what: &'static str, limit: u64) -> Self {
+        Self { what, limit, start: RecordStart::default(), bytes: Vec::new() }
+    }
+
+    /// Checks that the record, with this fragment, is within the limit.
+    pub fn admit(&mut self, chunk: &Chunk, fragment: &Fragment) -> Result<(), Halt> {
+        self.start.follow(chunk, fragment);
+        if chunk.offset + fragment.end as u64 - self.start.offset > self.limit {
+            return Err(too_large(self.what, self.limit).at(self.start.place(chunk)).into());
+        }
+        Ok(())
+    }
+
+    /// As much of `fragment` as is within the limit.
+    pub fn clip(&self, chunk: &Chunk, fragment: &Fragment) -> Fragment {
+        let start =
+            if fragment.begins { chunk.offset + fragment.start as u64 } else { self.start.offset };
+        match start.saturating_add(self.limit).saturating_sub(chunk.offset) {
+            end if end < fragment.end as u64 => {
+                Fragment { end: end as usize, ending: Ending::Broken, ..*fragment }
+            }
+            _ => *fragment,
+        }
+    }
+
+    /// Takes in a fragment. Once the record is complete, gives what `examine` finds in it.
+    pub fn examine(
+        &mut self,
+        chunk: &Chunk,
+        fragment: &Fragment,
+        examine: impl FnOnce(&[u8]) -> Vec<Finding>,
+    ) -> Result<Vec<Diagnostic>, Halt> {
+        self.admit(chunk, fragment)?;
+        let mut record = &chunk.text.bytes[fragment.range()];
+        if fragment.begins {
+            self.bytes.clear();
+        }
+        if !fragment.begins || fragment.ending != Ending::Complete {
+            self.bytes.extend_from_slice(record);
+            record = &self.bytes;
+        }
+        let findings = match fragment.ending {
+            Ending::Complete => examine(record.trim_ascii_end()),
+            _ => Vec::new(),
+        };
+        if findings.is_empty() {
+            return Ok(Vec::new());
+        }
+        let trail = Trail::at(&self.start.place(chunk));
+        let in_record = Locator::new(chunk.kernel, &trail, record, None);
+        let place = |Finding { offset, diagnostic }| {
+            let offset = self.start.offset + offset.min(record.len()) as u64;
+            let locator = if offset >= chunk.offset { chunk.locator } else { &in_record };
+            diagnostic.at(locator.place(offset))
+        };
+        Ok(findings.into_iter().map(place).collect())
+    }
+}

@@ -1,0 +1,97 @@
+//! What is done with valid text: bytes and marks in, bytes and diagnostics out. Each job is
+//! written once, for every scanner and kernel, and builds no tree unless it says so.
+
+pub mod buffer;
+mod canonical;
+pub mod cells;
+pub mod check;
+pub mod condition;
+pub mod each;
+pub mod extract;
+pub mod format;
+mod held;
+mod lint;
+mod output;
+mod pretty;
+pub mod records;
+pub mod schema;
+mod sort_keys;
+mod stack;
+mod text;
+mod tokens;
+mod trie;
+mod walker;
+
+use std::ops::Range;
+
+pub use held::too_large;
+pub use output::{Batch, Halt, Notice, Output};
+pub use pretty::Indent;
+pub use text::Text;
+
+use crate::kernel::AnyKernel;
+use crate::locate::Locator;
+use crate::scan::Edge;
+
+/// A scanned chunk of input.
+pub struct Chunk<'a> {
+    pub kernel: AnyKernel,
+    pub text: Text<'a>,
+    /// Of its first byte in the input.
+    pub offset: u64,
+    pub locator: &'a Locator<'a>,
+    /// The scanner's state at its start.
+    pub start: Edge,
+    /// The depth at its end, and one that it never goes below.
+    pub end_depth: usize,
+    pub floor: usize,
+    /// The depth at which records start: 0, but for `--each`.
+    pub record_depth: usize,
+}
+
+/// As much of one record as lies in one chunk. It may end in white space.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fragment {
+    pub start: usize,
+    pub end: usize,
+    /// If so, `start` is the record's first byte. If not, this is the chunk's first fragment.
+    pub begins: bool,
+    pub ending: Ending,
+}
+
+impl Fragment {
+    #[inline(always)]
+    pub fn range(&self) -> Range<usize> {
+        self.start..self.end
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Complete,
+    /// The next chunk goes on with it.
+    Continued,
+    /// A fault ends it.
+    Broken,
+}
+
+/// Which fragments one and the same [`Job`] value must see, in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Memory {
+    None,
+    /// Those of each record. It writes nothing for a record before its last fragment.
+    Record,
+    /// All of them.
+    Input,
+}
+
+pub trait Job: Send {
+    fn feed(&mut self, chunk: &Chunk, fragments: &[Fragment], out: &mut Output)
+    -> Result<(), Halt>;
+}
+
+/// A job's options, compiled once. Each thread makes its own [`Job`] from them.
+pub trait Plan: Sync {
+    fn memory(&self) -> Memory;
+    fn job(&self) -> Box<dyn Job + '_>;
+}

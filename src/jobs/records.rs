@@ -1,0 +1,137 @@
+//! Divides a chunk into the fragments of its records.
+
+use std::ops::Range;
+
+use super::{Chunk, Ending, Fragment};
+use crate::fault::{Container, Expect, Fault, Framing};
+use crate::kernel::{Kernel, with_kernel};
+use crate::scan::{Slice, Token};
+
+/// What the scanner made of a chunk.
+pub struct Verdict<'a> {
+    pub framing: Framing,
+    pub faults: &'a [Fault],
+    /// Whether the valid start of a bad line counts for anything.
+    pub keep_broken: bool,
+    /// Whether lines after a bad one do.
+    pub recover: bool,
+    /// Whether the input ends with this chunk.
+    pub last: bool,
+}
+
+/// Appends the fragments of the records at depth 0.
+pub fn split(chunk: &Chunk, verdict: &Verdict, out: &mut Vec<Fragment>) {
+    let slice = Slice { bytes: chunk.text.bytes, offset: chunk.offset };
+    let unfinished = if verdict.last { Ending::Complete } else { Ending::Continued };
+    let (end, ending) = match verdict.faults.first() {
+        Some(fault) => (slice.valid_end(fault, verdict.framing), Ending::Broken),
+        None => (slice.bytes.len(), unfinished),
+    };
+    let all = Fragment { start: 0, end, begins: false, ending };
+    let idle = chunk.start.expect == Expect::Record && chunk.start.token == Token::None;
+    match verdict.framing {
+        Framing::Document => push_trimmed(chunk, Fragment { begins: idle, ..all }, out),
+        Framing::Stream => values(chunk, all, Container::Top, out),
+        Framing::Lines => lines(chunk, verdict, idle, unfinished, out),
+    }
+}
+
+/// Passes over the white space before a record, which may be all that there is.
+#[inline(always)]
+fn push_trimmed(chunk: &Chunk, fragment: Fragment, out: &mut Vec<Fragment>) {
+    if !fragment.begins {
+        out.push(fragment);
+    } else if let Some(start) = chunk.text.next_token(fragment.range()) {
+        out.push(Fragment { start, ..fragment });
+    }
+}
+
+fn lines(
+    chunk: &Chunk,
+    verdict: &Verdict,
+    idle: bool,
+    unfinished: Ending,
+    out: &mut Vec<Fragment>,
+) {
+    let slice = Slice { bytes: chunk.text.bytes, offset: chunk.offset };
+    let mut faults = verdict.faults.iter().peekable();
+    let ends = memchr::memchr_iter(b'\n', slice.bytes).map(|end| (end, Ending::Complete));
+    let mut start = 0;
+    for (end, ending) in ends.chain([(slice.bytes.len(), unfinished)]) {
+        let line = Fragment { start, end, begins: idle || start > 0, ending };
+        if let Some(fault) = faults.next_if(|fault| slice.index(fault.offset) <= end) {
+            if verdict.keep_broken {
+                let end = slice.valid_end(fault, Framing::Lines).max(start);
+                push_trimmed(chunk, Fragment { end, ending: Ending::Broken, ..line }, out);
+            }
+            if !verdict.recover {
+                return;
+            }
+        } else if start > 0 || chunk.start.token != Token::BadLine {
+            push_trimmed(chunk, line, out);
+        }
+        start = end + 1;
+    }
+}
+
+/// Appends a fragment for each value in `inside`, which lies directly in `container`. If it does
+/// not begin there, it starts with the chunk.
+pub fn values(chunk: &Chunk, inside: Fragment, container: Container, out: &mut Vec<Fragment>) {
+    with_kernel!(chunk.kernel, kernel => values_with(kernel, chunk, inside, container, out));
+}
+
+#[inline(always)]
+fn values_with(
+    kernel: impl Kernel,
+    chunk: &Chunk,
+    inside: Fragment,
+    container: Container,
+    out: &mut Vec<Fragment>,
+) {
+    let (text, edge, end) = (&chunk.text, chunk.start, inside.end);
+    let level = if container == Container::Top { 0 } else { chunk.record_depth };
+    let mut push = |range: Range<usize>, found: Option<usize>, begins: bool| {
+        let ending = if found.is_some() { Ending::Complete } else { inside.ending };
+        out.push(Fragment { start: range.start, end: found.unwrap_or(end), begins, ending });
+        found.unwrap_or(end)
+    };
+    let mut at = inside.start;
+    let mut at_key = container == Container::Object;
+    if !inside.begins {
+        let mut depth = edge.depth.saturating_sub(level);
+        at_key &=
+            depth == 0 && matches!(edge.expect, Expect::FirstKey | Expect::Key | Expect::Colon);
+        if depth > 0 {
+            let found = if chunk.floor > level {
+                None
+            } else {
+                text.container_end(kernel, at..end, &mut depth)
+            };
+            at = push(at..end, found, false);
+        } else if edge.token != Token::None && !at_key {
+            let found = if edge.token.is_string() {
+                text.string_end(at..end)
+            } else {
+                text.atom_end(at..end)
+            };
+            at = push(at..end, found, false);
+        }
+    }
+    loop {
+        if std::mem::take(&mut at_key) {
+            at = text.find(at..end, |mark| mark.punctuation).map_or(end, |colon| colon + 1);
+        }
+        let Some(start) = text.next_token(at..end) else { return };
+        let rest = start + 1..end;
+        let found = match text.bytes[start] {
+            b',' => {
+                (at, at_key) = (start + 1, container == Container::Object);
+                continue;
+            }
+            b'[' | b'{' => text.container_end(kernel, rest, &mut 1),
+            b'"' => text.string_end(rest),
+            _ => text.atom_end(rest),
+        };
+        at = push(start..end, found, true);
+    }
+}
