@@ -11,6 +11,7 @@ pub mod io;
 pub mod jobs;
 pub mod kernel;
 pub mod locate;
+pub mod pipeline;
 pub mod pointer;
 pub mod report;
 pub mod scan;

@@ -1,0 +1,189 @@
+//! The last stage, in input order: styles the output, holds back an unfinished record, and
+//! reports diagnostics once the rest of their line has arrived.
+
+use std::collections::VecDeque;
+use std::io;
+
+use super::{Outcome, Setup, Sink};
+use crate::code::Code;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::explain::explain;
+use crate::fault::Framing;
+use crate::jobs::{Batch, Notice};
+use crate::locate::Locator;
+use crate::style::Styler;
+
+/// A record with no more output than this is printed whole or not at all.
+const MOST_HELD: usize = 4 << 20;
+/// Kept back even from a larger record: these bytes may be the start of a bad word or escape.
+const NEVER_SURE: usize = 8;
+
+pub struct Delivery<'a> {
+    sink: &'a mut dyn Sink,
+    /// Of the input, as stored.
+    size: Option<u64>,
+    framing: Framing,
+    styler: Styler,
+    /// The output of the record in progress that is not yet written.
+    held: Vec<u8>,
+    /// Whether some of it is.
+    spilled: bool,
+    waiting: VecDeque<Notice>,
+    /// No more output or notices are taken.
+    ended: bool,
+    /// How many lines with errors are reported; 0 for all.
+    max_errors: u64,
+    last_bad_line: u64,
+    pub outcome: Outcome,
+}
+
+impl<'a> Delivery<'a> {
+    pub fn new(setup: &Setup, size: Option<u64>, sink: &'a mut dyn Sink) -> Self {
+        let framing = setup.rules.framing;
+        Self {
+            sink,
+            size,
+            framing,
+            styler: Styler::new(&setup.style),
+            held: Vec::new(),
+            spilled: false,
+            waiting: VecDeque::new(),
+            ended: false,
+            max_errors: setup.max_errors(),
+            last_bad_line: 0,
+            outcome: Outcome::default(),
+        }
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.ended
+    }
+
+    /// Whether no more input is needed.
+    pub fn is_finished(&self) -> bool {
+        self.ended && self.waiting.is_empty()
+    }
+
+    /// Takes nothing more, after this last word.
+    pub fn end(&mut self, notice: Option<Notice>) {
+        if !std::mem::replace(&mut self.ended, true) {
+            self.waiting.extend(notice);
+        }
+    }
+
+    /// Takes and empties a batch from the chunk that `locator` covers.
+    pub fn take(&mut self, batch: &mut Batch, locator: &Locator) {
+        if !self.ended {
+            if let Err(error) = self.write(batch) {
+                self.fail(error);
+            }
+            self.outcome.note_matches(&batch.matched);
+            batch.notices.drain(..).for_each(|notice| self.notice(notice));
+        }
+        batch.clear();
+        self.report_ready(locator);
+    }
+
+    /// Counts the notice's line as bad, and queues it unless too many were.
+    pub fn notice(&mut self, mut notice: Notice) {
+        let line = notice.place().map_or(0, |place| place.position.line);
+        if std::mem::replace(&mut self.last_bad_line, line) != line {
+            self.outcome.bad_lines += 1;
+        }
+        if !self.is_over_limit() {
+            self.waiting.push_back(notice);
+        }
+    }
+
+    pub fn is_over_limit(&self) -> bool {
+        self.max_errors > 0 && self.outcome.bad_lines > self.max_errors
+    }
+
+    pub fn report_ready(&mut self, locator: &Locator) {
+        self.waiting.iter_mut().filter_map(Notice::place).for_each(|place| locator.complete(place));
+        while let Some(notice) = self
+            .waiting
+            .pop_front_if(|notice| notice.place().is_none_or(|place| place.is_complete()))
+        {
+            self.report(notice);
+        }
+    }
+
+    fn report(&mut self, notice: Notice) {
+        let diagnostic = match notice {
+            Notice::Fault(fault, place) => explain(&fault, place, self.framing),
+            Notice::Finding(diagnostic) => diagnostic,
+        };
+        self.outcome.failed |= diagnostic.severity == Severity::Error;
+        self.abandon_record();
+        self.sink.report(diagnostic);
+    }
+
+    /// Turns off the colour of a record that will never end.
+    fn abandon_record(&mut self) {
+        if std::mem::take(&mut self.spilled) && self.outcome.write_error.is_none() {
+            self.outcome.write_error = self.sink.write_all(self.styler.abandon_record()).err();
+        }
+    }
+
+    /// Flushes, as the next read may block.
+    pub fn end_chunk(&mut self, consumed: u64) {
+        if self.outcome.write_error.is_none()
+            && let Err(error) = self.sink.flush()
+        {
+            self.fail(error);
+        }
+        self.sink.progress(consumed, self.size);
+    }
+
+    fn fail(&mut self, error: io::Error) {
+        self.outcome.write_error = Some(error);
+        self.ended = true;
+    }
+
+    pub fn finish(mut self) -> Outcome {
+        while let Some(notice) = self.waiting.pop_front() {
+            self.report(notice);
+        }
+        if self.is_over_limit() {
+            let message = format!(
+                "{} bad lines, of which the first {} are shown",
+                self.outcome.bad_lines, self.max_errors
+            );
+            self.sink.report(
+                Diagnostic::error(Code::BadLines, message).hint("`--max-errors 0` shows them all"),
+            );
+        }
+        self.outcome
+    }
+
+    fn write(&mut self, batch: &Batch) -> io::Result<()> {
+        let (finished, rest) = batch.buffer.bytes().split_at(batch.finished);
+        if !finished.is_empty() {
+            self.sink.write_all(&self.held)?;
+            self.held.clear();
+            self.spilled = false;
+            let mut at = 0;
+            let apart = if self.styler.is_plain() { &[] } else { &batch.verbatim[..] };
+            for line in apart.iter().cloned() {
+                self.sink.write_all(self.styler.apply(&finished[at..line.start]))?;
+                at = line.end;
+                self.sink.write_all(self.styler.verbatim(&finished[line]))?;
+            }
+            self.sink.write_all(self.styler.apply(&finished[at..]))?;
+        }
+        let rest = self.styler.apply(rest);
+        self.spilled |= self.held.len() + rest.len() > MOST_HELD + NEVER_SURE;
+        let sure = if self.spilled { rest.len().saturating_sub(NEVER_SURE) } else { 0 };
+        if sure > 0 {
+            self.sink.write_all(&self.held)?;
+            self.held.clear();
+            self.sink.write_all(&rest[..sure])?;
+        } else if self.spilled && self.held.len() > MOST_HELD {
+            self.sink.write_all(&self.held[..MOST_HELD / 2])?;
+            self.held.drain(..MOST_HELD / 2);
+        }
+        self.held.extend_from_slice(&rest[sure..]);
+        Ok(())
+    }
+}

@@ -1,0 +1,78 @@
+//! `--skip-prefix`: blanks what stands before each line's record, so that offsets stay true and
+//! the chunk can be scanned in bulk.
+
+use std::ops::Range;
+
+use crate::fault::{Expect, Fault, FaultKind};
+use crate::scan::{Scanner, Slice, State, is_space};
+use crate::string::next_quote_or_backslash;
+
+/// Copies `lines` to `out` with their prefixes blanked. A line with no record is blanked whole,
+/// and listed as a fault.
+pub fn blank(lines: Slice, out: &mut Vec<u8>, faults: &mut Vec<Fault>) {
+    out.clear();
+    out.extend_from_slice(lines.bytes);
+    let mut start = 0;
+    for end in memchr::memchr_iter(b'\n', lines.bytes).chain([lines.bytes.len()]) {
+        let line = &mut out[start..end];
+        let record = record_start(line);
+        if record.is_none() && !line.iter().all(|&byte| is_space(byte) || byte == 0) {
+            faults.push(State::default().fault(FaultKind::NoRecord, lines.offset + start as u64));
+        }
+        let prefix = record.unwrap_or(line.len());
+        line[..prefix].fill(b' ');
+        start = end + 1;
+    }
+}
+
+/// Where a complete record was followed by text, it was part of the prefix: looks on from there.
+/// Each byte is scanned once more at most.
+pub fn search_on(scanner: &mut Scanner, bytes: &mut [u8], offset: u64) {
+    let mut faults = std::mem::take(&mut scanner.faults);
+    faults.retain_mut(|fault| {
+        let slice = Slice { bytes, offset };
+        let at = slice.index(fault.offset);
+        let mut line = memchr::memrchr(b'\n', &bytes[..at]).map_or(0, |at| at + 1)
+            ..slice.line_end(at, bytes.len());
+        while fault.kind == FaultKind::Unexpected(Expect::RecordEnd) {
+            let text = (fault.offset - offset) as usize;
+            let Some(next) = record_start(bytes[text..line.end].trim_ascii_end()) else { break };
+            bytes[line.start..text + next].fill(b' ');
+            match recheck(scanner, Slice { bytes, offset }, line.clone()) {
+                Ok(()) => return false,
+                Err(later) => *fault = later,
+            }
+            line.start = text + next;
+        }
+        true
+    });
+    scanner.faults = faults;
+}
+
+fn recheck(scanner: &mut Scanner, text: Slice, line: Range<usize>) -> Result<(), Fault> {
+    let mut state = State::default();
+    scanner.lex(&mut state, text, line.clone())?;
+    scanner.finish(&state, text.offset, text.offset + line.end as u64)
+}
+
+/// The first `{` that is followed by `}`, or by a key and a colon.
+fn record_start(line: &[u8]) -> Option<usize> {
+    memchr::memchr_iter(b'{', line).find(|&brace| match line[brace + 1..].trim_ascii_start() {
+        [b'}', ..] => true,
+        [b'"', key @ ..] => {
+            after_string(key).is_some_and(|rest| rest.trim_ascii_start().starts_with(b":"))
+        }
+        _ => false,
+    })
+}
+
+/// The next candidate's own quote ends this search, so all the searches of a line are linear.
+fn after_string(mut body: &[u8]) -> Option<&[u8]> {
+    loop {
+        let at = next_quote_or_backslash(body, 0);
+        match body.get(at)? {
+            b'"' => return Some(&body[at + 1..]),
+            _ => body = body.get(at + 2..)?,
+        }
+    }
+}

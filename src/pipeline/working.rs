@@ -1,0 +1,152 @@
+//! The second half of a chunk's way: dividing it into records, and running the job on them.
+//!
+//! A record that spans chunks goes to a job that the threads share in turn. All the others go to
+//! each thread's own.
+
+use super::worker::Shared;
+use super::{BadLines, Setup};
+use crate::fault::Fault;
+use crate::jobs::each::{Finder, Region};
+use crate::jobs::records::{self, Verdict};
+use crate::jobs::{Batch, Chunk, Ending, Fragment, Halt, Job, Memory, Notice, Output, Plan};
+use crate::scan::Slice;
+
+pub struct Working<'a> {
+    setup: &'a Setup<'a>,
+    memory: Memory,
+    job: Box<dyn Job + 'a>,
+    finder: Option<Finder<'a>>,
+    fragments: Vec<Fragment>,
+    regions: [Vec<Region>; 2],
+    /// What the job makes of the chunk's last fragment, which it sees out of order.
+    late: Batch,
+    /// The chunk's records at depth 0, and the bad lines that the job got as far as.
+    counts: (u64, u64),
+}
+
+/// The fragment that ends an earlier record, whole records, and the fragment that starts a later one.
+fn divide(fragments: &[Fragment]) -> [&[Fragment]; 3] {
+    let (head, rest) =
+        fragments.split_at(usize::from(fragments.first().is_some_and(|first| !first.begins)));
+    let unfinished = rest.last().is_some_and(|last| last.ending == Ending::Continued);
+    let (middle, tail) = rest.split_at(rest.len() - usize::from(unfinished));
+    [head, middle, tail]
+}
+
+impl<'a> Working<'a> {
+    pub fn new(setup: &'a Setup, plan: &'a dyn Plan) -> Self {
+        Self {
+            setup,
+            memory: plan.memory(),
+            job: plan.job(),
+            finder: setup.each.map(|each| each.finder()),
+            fragments: Vec::new(),
+            regions: Default::default(),
+            late: Batch::default(),
+            counts: (0, 0),
+        }
+    }
+
+    pub fn records(&self) -> (u64, u64) {
+        self.counts
+    }
+
+    /// With no `verdict` there is nothing to do, but to pass the turns on.
+    pub fn work(
+        &mut self,
+        shared: &Shared,
+        number: u64,
+        chunk: &Chunk,
+        verdict: Option<&Verdict>,
+        written: &[u8],
+        out: &mut Output,
+    ) -> Result<(), Halt> {
+        self.fragments.clear();
+        if let Some(verdict) = verdict {
+            records::split(chunk, verdict, &mut self.fragments);
+        }
+        self.counts = (self.fragments.len() as u64, 0);
+        self.select(shared, number, chunk);
+
+        let faults =
+            verdict.filter(|verdict| verdict.recover).map_or(&[][..], |verdict| verdict.faults);
+        let mut run =
+            Run { setup: self.setup, chunk, written, faults, bad_lines: &mut self.counts.1 };
+        let Some(relay) = &shared.job else {
+            return run.feed(&mut *self.job, &self.fragments, out);
+        };
+        let mut carried = relay.take(number);
+        let [head, middle, tail] = divide(&self.fragments);
+        let spans_chunks = !(head.is_empty() && tail.is_empty());
+        if self.memory == Memory::Input
+            || (spans_chunks && (middle.is_empty() || !faults.is_empty()))
+        {
+            return run.feed(&mut **carried, &self.fragments, out);
+        }
+        self.late.clear();
+        let head_result = carried.feed(chunk, head, out);
+        let tail_result = carried.feed(
+            chunk,
+            tail,
+            &mut Output { batch: &mut self.late, drain: &mut |_| Ok(()) },
+        );
+        drop(carried);
+        head_result?;
+        run.feed(&mut *self.job, middle, out)?;
+        out.batch.notices.append(&mut self.late.notices);
+        tail_result
+    }
+
+    /// For `--each`: replaces the records by the values in them.
+    fn select(&mut self, shared: &Shared, number: u64, chunk: &Chunk) {
+        let (Some(relay), Some(finder)) = (&shared.finder, &mut self.finder) else { return };
+        let [head, middle, tail] = divide(&self.fragments);
+        let [regions, late] = &mut self.regions;
+        let mut carried = relay.take(number);
+        carried.find(chunk, head, regions);
+        carried.find(chunk, tail, late);
+        drop(carried);
+        finder.find(chunk, middle, regions);
+        self.fragments.clear();
+        for region in regions.drain(..).chain(late.drain(..)) {
+            region.split(chunk, &mut self.fragments);
+        }
+    }
+}
+
+/// A chunk's bad lines, which do not end the input.
+struct Run<'a> {
+    setup: &'a Setup<'a>,
+    chunk: &'a Chunk<'a>,
+    written: &'a [u8],
+    faults: &'a [Fault],
+    bad_lines: &'a mut u64,
+}
+
+impl Run<'_> {
+    /// Feeds the job, and puts each bad line in its place among the fragments.
+    fn feed(
+        &mut self,
+        job: &mut dyn Job,
+        mut fragments: &[Fragment],
+        out: &mut Output,
+    ) -> Result<(), Halt> {
+        let text = Slice { bytes: self.written, offset: self.chunk.offset };
+        for fault in self.faults {
+            let at = text.index(fault.offset);
+            let before = fragments.iter().take_while(|fragment| fragment.start <= at).count();
+            job.feed(self.chunk, fragments.split_off(..before).unwrap_or_default(), out)?;
+            *self.bad_lines += 1;
+            match self.setup.bad_lines {
+                BadLines::Pass => {
+                    let start = memchr::memrchr(b'\n', &text.bytes[..at]).map_or(0, |at| at + 1);
+                    out.pass(&text.bytes[start..text.line_end(at, text.bytes.len())])?;
+                }
+                BadLines::Report(_) => out
+                    .notice(Notice::Fault(fault.clone(), self.chunk.locator.place(fault.offset)))?,
+                BadLines::Skip | BadLines::Fail => {}
+            }
+        }
+        job.feed(self.chunk, fragments, out)
+    }
+}
