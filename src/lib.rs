@@ -2,7 +2,12 @@
 //! Nothing here is stable: the command line is the interface.
 #![doc(hidden)]
 
+pub mod allocator;
+pub mod bench;
+pub mod cli;
 pub mod code;
+pub mod commands;
+pub mod conformance;
 pub mod decimal;
 pub mod diagnostic;
 pub mod explain;

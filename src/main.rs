@@ -1,1 +1,8 @@
-fn main() {}
+use std::process::ExitCode;
+
+#[global_allocator]
+static ALLOCATOR: jsaw::allocator::Allocator = jsaw::allocator::Allocator;
+
+fn main() -> ExitCode {
+    ExitCode::from(jsaw::commands::run(jsaw::cli::parse()) as u8)
+}

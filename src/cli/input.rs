@@ -1,0 +1,108 @@
+//! The flags that the four jobs share.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum, ValueHint};
+
+use crate::scan::Rules;
+
+#[derive(Args)]
+#[command(next_display_order = 50)]
+pub struct InputArgs {
+    /// Files or directories; none, or -, is standard input
+    #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    pub paths: Vec<PathBuf>,
+
+    /// Read one record a line (JSON Lines)
+    ///
+    /// The default for .jsonl and .ndjson files. Blank lines are passed over.
+    #[arg(short, long, group = "framing")]
+    pub lines: bool,
+    /// Read exactly one value from each input
+    ///
+    /// The default for validate, --write and --check.
+    #[arg(long, group = "framing", hide_short_help = true)]
+    pub document: bool,
+    /// Read a run of values, however they are laid out
+    ///
+    /// The default for minify, pretty and extract.
+    #[arg(long, group = "framing", hide_short_help = true)]
+    pub stream: bool,
+    /// Make a record of each value in this array or object
+    ///
+    /// The values stream by, so the container may be of any size. --each '' is the top level.
+    #[arg(long, value_name = "POINTER")]
+    pub each: Option<String>,
+    /// Pass over text before the object on each line
+    ///
+    /// The record starts at the first { that is followed by a key and a colon, or by }.
+    #[arg(long, conflicts_with_all = ["document", "stream"])]
+    pub skip_prefix: bool,
+
+    /// Allow comments and trailing commas
+    ///
+    /// The default for *.jsonc, tsconfig*.json, jsconfig*.json, devcontainer.json,
+    /// .devcontainer.json, .eslintrc.json and .vscode/*.json.
+    #[arg(long, overrides_with = "no_jsonc")]
+    pub jsonc: bool,
+    /// Read strict JSON whatever the file's name
+    #[arg(long, hide_short_help = true)]
+    pub no_jsonc: bool,
+    /// In directories, leave out what matches, as in .gitignore (repeatable)
+    #[arg(long, value_name = "GLOB", hide_short_help = true)]
+    pub exclude: Vec<String>,
+    /// In directories, also read what .gitignore leaves out
+    #[arg(long, hide_short_help = true)]
+    pub no_ignore: bool,
+
+    /// Refuse deeper nesting
+    #[arg(long, value_name = "N", default_value_t = Rules::DEFAULT_DEPTH, hide_short_help = true)]
+    pub max_depth: usize,
+    /// Refuse to hold more than this of the input at once (K, M, G)
+    ///
+    /// It bounds a selected value, the keys under --deny, and a record under --sort-keys,
+    /// --canonical, --schema, --on-error or --skip-prefix. Nothing else is held.
+    #[arg(long, value_name = "SIZE", default_value = "2G", value_parser = size, hide_short_help = true)]
+    pub max_value: u64,
+    /// Read files, rather than map them
+    #[arg(long, hide_short_help = true)]
+    pub no_mmap: bool,
+}
+
+#[derive(Args)]
+#[command(next_display_order = 40)]
+pub struct OutputArgs {
+    /// Write to FILE, whole or not at all
+    ///
+    /// A name that ends in .gz or .zst is compressed.
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub output: Option<PathBuf>,
+    /// At a bad line: fail (default), skip or pass
+    #[arg(long, value_name = "ACTION", hide_possible_values = true, long_help = ON_ERROR)]
+    pub on_error: Option<OnError>,
+}
+
+const ON_ERROR: &str = "At a bad line: fail (default), skip or pass\n\n\
+    fail stops this input, skip leaves the line out, and pass copies it to the output. \
+    The last two read JSON Lines, and end with a count of the bad lines.";
+
+#[derive(ValueEnum, Clone, Copy, PartialEq, Eq)]
+pub enum OnError {
+    Fail,
+    Skip,
+    Pass,
+}
+
+fn size(text: &str) -> Result<u64, &'static str> {
+    let (digits, unit) =
+        text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
+    let shift = match unit.to_ascii_lowercase().as_str() {
+        "" | "b" => Some(0),
+        "k" | "kb" | "kib" => Some(10),
+        "m" | "mb" | "mib" => Some(20),
+        "g" | "gb" | "gib" => Some(30),
+        _ => None,
+    };
+    let bytes = shift.and_then(|shift| digits.parse::<u64>().ok()?.checked_mul(1 << shift));
+    bytes.ok_or("expected a whole number of bytes, or of K, M or G, as in 512M")
+}

@@ -1,0 +1,169 @@
+//! The flags of `validate`, `minify`, `pretty` and `extract`.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum, ValueHint};
+
+use super::{InputArgs, OutputArgs};
+use crate::report;
+
+#[derive(Args)]
+pub struct ValidateArgs {
+    /// Also reject what these lints find (see --help)
+    #[arg(long, value_name = "LIST", value_delimiter = ',', hide_possible_values = true, long_help = DENY)]
+    pub deny: Vec<Lint>,
+    /// Check each record against a JSON Schema
+    ///
+    /// Drafts 4 to 2020-12. $ref reaches local files only.
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub schema: Option<PathBuf>,
+    /// human (default), short, json, github or sarif
+    ///
+    /// human and short go to standard error, the others to standard output.
+    #[arg(
+        long,
+        value_name = "FORMAT",
+        default_value = "human",
+        hide_default_value = true,
+        hide_possible_values = true
+    )]
+    pub report: report::Format,
+    /// Print nothing; the exit status tells
+    #[arg(short, long)]
+    pub quiet: bool,
+    /// Bad lines to report a file; 0 for all
+    #[arg(long, value_name = "N", default_value_t = 20)]
+    pub max_errors: u64,
+    #[command(flatten)]
+    pub input: InputArgs,
+}
+
+const DENY: &str = "Also reject what these lints find, separated by commas\n\n\
+    duplicate-keys: a key that its object already has. lone-surrogates: an escape that is half of \
+    a pair. unsafe-numbers: an integer beyond 2^53 - 1, or a number that overflows a double. \
+    bom: a byte order mark. i-json: all four, and noncharacters (RFC 7493).";
+
+#[derive(ValueEnum, Clone, Copy, PartialEq, Eq)]
+pub enum Lint {
+    DuplicateKeys,
+    LoneSurrogates,
+    UnsafeNumbers,
+    Bom,
+    IJson,
+}
+
+/// What --write and --check refuse, because data would be lost.
+const LOSSY: [&str; 4] = ["output", "each", "on_error", "skip_prefix"];
+
+#[derive(Args)]
+#[command(next_display_order = 20)]
+pub struct FormatArgs {
+    /// Sort each object's members by key
+    ///
+    /// The sort is stable, by code point, and keeps every token's bytes.
+    #[arg(short = 'S', long)]
+    pub sort_keys: bool,
+    /// Escape every character that is not ASCII
+    #[arg(long)]
+    pub ascii: bool,
+    /// Replace each file with its result
+    ///
+    /// Atomically, keeping its mode, owner, symbolic link, compression and CRLF line ends. A file
+    /// that is invalid, has comments or is already right is not touched.
+    #[arg(short, long, conflicts_with_all = LOSSY, conflicts_with = "check")]
+    pub write: bool,
+    /// List the files that --write would change
+    ///
+    /// The exit status is 1 if there is one.
+    #[arg(long, conflicts_with_all = LOSSY)]
+    pub check: bool,
+    #[command(flatten)]
+    pub output: OutputArgs,
+    #[command(flatten)]
+    pub input: InputArgs,
+}
+
+#[derive(Args)]
+pub struct MinifyArgs {
+    /// Write the canonical form of RFC 8785
+    ///
+    /// This respells numbers and strings. One record alone gets no last LF, so that it can be hashed.
+    #[arg(long, conflicts_with = "ascii")]
+    pub canonical: bool,
+    #[command(flatten)]
+    pub format: FormatArgs,
+}
+
+#[derive(Args)]
+pub struct PrettyArgs {
+    /// Spaces a level, 0 to 16
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u8).range(0..=16))]
+    pub indent: u8,
+    /// Indent with tabs
+    #[arg(long, conflicts_with = "indent")]
+    pub tab: bool,
+    /// Keep on one line what fits in N characters
+    #[arg(long, value_name = "N")]
+    pub width: Option<usize>,
+    #[command(flatten)]
+    pub format: FormatArgs,
+}
+
+#[derive(Args)]
+pub struct ExtractArgs {
+    /// JSON Pointers, as in /ts,/http/status
+    ///
+    /// The list is cut at each comma that a slash follows. The empty pointer is the whole record.
+    #[arg(value_name = "POINTERS", required_unless_present = "pointer")]
+    pub pointers: Option<OsString>,
+    /// One pointer, taken as it is (repeatable); every other argument is then a path
+    #[arg(short, long, value_name = "POINTER", hide_short_help = true)]
+    pub pointer: Vec<String>,
+    /// json (default), object, raw, tsv or csv
+    #[arg(short, long, value_name = "FORMAT", hide_possible_values = true)]
+    pub format: Option<RowFormatName>,
+    /// Decode strings, and join fields with tabs
+    #[arg(short, long)]
+    pub raw: bool,
+    /// As --raw, but end each field with NUL
+    #[arg(short = '0', hide_short_help = true)]
+    pub nul: bool,
+    /// Print the pointers first (tsv, csv)
+    #[arg(long)]
+    pub header: bool,
+    /// In csv, put no ' before a string that a spreadsheet would take for a formula
+    #[arg(long, hide_short_help = true)]
+    pub no_formula_guard: bool,
+    /// Keep records that match, as in /level=error
+    ///
+    /// COND is a pointer alone (it is present), or a pointer, one of = != < <= > >= *= (contains),
+    /// and a text. Numbers compare exactly. If repeated, all must hold.
+    #[arg(long = "where", value_name = "COND")]
+    pub conditions: Vec<String>,
+    /// Stand in for a missing value
+    #[arg(long, value_name = "JSON", allow_negative_numbers = true)]
+    pub default: Option<String>,
+    /// Make a missing value an error
+    #[arg(long, conflicts_with = "default", hide_short_help = true)]
+    pub require: bool,
+    /// Print how many elements or members each selected array or object has
+    #[arg(long, hide_short_help = true)]
+    pub length: bool,
+    /// Stop at the first row, and leave the rest of the input unchecked
+    #[arg(long, hide_short_help = true)]
+    pub first: bool,
+    #[command(flatten)]
+    pub output: OutputArgs,
+    #[command(flatten)]
+    pub input: InputArgs,
+}
+
+#[derive(ValueEnum, Clone, Copy, PartialEq, Eq)]
+pub enum RowFormatName {
+    Json,
+    Object,
+    Raw,
+    Tsv,
+    Csv,
+}

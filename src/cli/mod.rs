@@ -1,0 +1,119 @@
+//! The command line. `man/` and `completions/` are generated from these definitions.
+//!
+//! `-h` lists the everyday flags and fits a small terminal; `--help` lists them all.
+
+mod examples;
+mod input;
+mod jobs;
+mod tools;
+
+use std::io::Write;
+use std::num::NonZero;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+pub use examples::{ENVIRONMENT, EXIT_STATUSES};
+pub use input::{InputArgs, OnError, OutputArgs};
+pub use jobs::{
+    ExtractArgs, FormatArgs, Lint, MinifyArgs, PrettyArgs, RowFormatName, ValidateArgs,
+};
+pub use tools::{Artifact, BenchArgs, BenchJob, ConformanceArgs, Engine};
+
+/// Validate, minify, pretty-print and extract fields from JSON
+///
+/// jsaw checks everything that it reads against RFC 8259, keeps the bytes of every number, string
+/// and key, and needs no more memory for a large input than for a small one.
+#[derive(Parser)]
+#[command(name = "jsaw", disable_version_flag = true, arg_required_else_help = true)]
+#[command(max_term_width = 100, after_long_help = examples::OVERVIEW)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub global: GlobalArgs,
+    /// Print the version, and the kernel that is chosen
+    #[arg(short = 'V', long)]
+    pub version: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Check that inputs are JSON; silent if they are
+    #[command(after_long_help = examples::VALIDATE)]
+    Validate(ValidateArgs),
+    /// Remove white space
+    #[command(after_long_help = examples::MINIFY)]
+    Minify(MinifyArgs),
+    /// Indent
+    #[command(after_long_help = examples::PRETTY)]
+    Pretty(PrettyArgs),
+    /// Print a row of fields for each record
+    #[command(after_long_help = examples::EXTRACT)]
+    Extract(ExtractArgs),
+    /// Measure throughput, beside sonic-rs and serde_json
+    #[command(after_long_help = examples::BENCH)]
+    Bench(BenchArgs),
+    /// Run JSONTestSuite, or the built-in suite, on every kernel
+    #[command(after_long_help = examples::CONFORMANCE)]
+    Conformance(ConformanceArgs),
+    /// Print a completion script, or the manual page
+    #[command(after_long_help = examples::GENERATE)]
+    Generate {
+        /// What to print
+        artifact: Artifact,
+    },
+}
+
+#[derive(Args)]
+#[command(next_display_order = 100)]
+pub struct GlobalArgs {
+    /// Threads to use [default: one a core]
+    #[arg(short = 'j', long, global = true, value_name = "N")]
+    pub threads: Option<NonZero<usize>>,
+    /// When to colour output and messages; auto means a terminal, and no NO_COLOR
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        hide_short_help = true
+    )]
+    pub color: When,
+    /// The instructions to scan with [default: JSAW_KERNEL, or else the fastest here]
+    #[arg(long, global = true, value_name = "NAME", hide_short_help = true)]
+    pub kernel: Option<KernelName>,
+}
+
+#[derive(ValueEnum, Clone, Copy, PartialEq, Eq)]
+pub enum When {
+    Auto,
+    Always,
+    Never,
+}
+
+#[derive(ValueEnum, Clone, Copy, PartialEq, Eq)]
+pub enum KernelName {
+    Auto,
+    Swar,
+    Sse42,
+    Avx2,
+    Avx512,
+    Neon,
+}
+
+/// A value as it is written on the command line.
+pub fn name_of(value: &impl ValueEnum) -> String {
+    value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+}
+
+/// Exits for help and for usage errors, which start as every other message does.
+pub fn parse() -> Cli {
+    Cli::try_parse().unwrap_or_else(|error| {
+        let text = error.render().to_string();
+        if !text.starts_with("error:") {
+            error.exit();
+        }
+        let lines: Vec<_> = text.lines().map(crate::report::escape_controls).collect();
+        let _ = writeln!(std::io::stderr(), "jsaw: {}", lines.join("\n"));
+        std::process::exit(2)
+    })
+}

@@ -1,0 +1,69 @@
+//! The flags of `bench`, `conformance` and `generate`.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum, ValueHint};
+
+#[derive(Args)]
+pub struct BenchArgs {
+    /// Inputs [default: generated samples, 1 kB to 60 MB]
+    #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub files: Vec<PathBuf>,
+    /// What to time (repeatable) [default: all]
+    ///
+    /// error is validate with a fault in the last byte. One thread is used, unless --threads says more.
+    #[arg(long, value_name = "JOB")]
+    pub job: Vec<BenchJob>,
+    /// What to time it on (repeatable) [default: all here]
+    #[arg(long, value_name = "NAME")]
+    pub engine: Vec<Engine>,
+    /// Print one JSON object a line, in place of the table
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(ValueEnum, Clone, Copy, PartialEq, Eq)]
+pub enum BenchJob {
+    Validate,
+    Minify,
+    Pretty,
+    Extract,
+    Error,
+}
+
+#[derive(ValueEnum, Clone, Copy, PartialEq, Eq)]
+pub enum Engine {
+    Auto,
+    Swar,
+    Sse42,
+    Avx2,
+    Avx512,
+    Neon,
+    #[value(name = "sonic-rs")]
+    Sonic,
+    #[value(name = "serde_json")]
+    Serde,
+}
+
+#[derive(Args)]
+pub struct ConformanceArgs {
+    /// A folder of test files [default: the built-in suite]
+    ///
+    /// A JSONTestSuite checkout, or any folder of y_, n_ and i_ files, JSON_checker's pass and fail
+    /// files, or roundtrip files.
+    #[arg(value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub folder: Option<PathBuf>,
+    /// Print the scores as one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(ValueEnum, Clone, Copy, PartialEq, Eq)]
+pub enum Artifact {
+    Bash,
+    Zsh,
+    Fish,
+    Powershell,
+    Elvish,
+    Man,
+}

@@ -1,0 +1,232 @@
+//! Everything that a run prints, and so the one place that decides its exit status.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::Path;
+
+use super::progress::Progress;
+use crate::cli::When;
+use crate::code::Code;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::io::names::Compression;
+use crate::io::replace::Replacement;
+use crate::io::{failure, standard};
+use crate::jobs::format::Order;
+use crate::report::{self, Format};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Success = 0,
+    BadData = 1,
+    Trouble = 2,
+}
+
+enum Destination {
+    Standard(Box<dyn Write + Send>),
+    File { name: String, file: Box<Replacement> },
+}
+
+impl Write for Destination {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self {
+            Self::Standard(out) => out.write(bytes),
+            Self::File { file, .. } => file.write(bytes),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        match self {
+            Self::Standard(out) => out.flush(),
+            Self::File { file, .. } => file.flush(),
+        }
+    }
+}
+
+/// Holds back the first line end until more follows, so that `--canonical` gives one record alone
+/// exactly the bytes that are to be hashed.
+pub enum LastLineEnd {
+    Keep,
+    DropIfOnly,
+    Held(&'static [u8]),
+}
+
+impl LastLineEnd {
+    pub fn for_order(order: Order) -> Self {
+        if order == Order::Canonical { Self::DropIfOnly } else { Self::Keep }
+    }
+
+    pub fn write(&mut self, mut bytes: &[u8], out: &mut dyn Write) -> io::Result<()> {
+        match *self {
+            Self::Held(line_end) if !bytes.is_empty() => {
+                *self = Self::Keep;
+                out.write_all(line_end)?;
+            }
+            Self::DropIfOnly => match memchr::memchr(b'\n', bytes) {
+                Some(at) if at + 1 == bytes.len() => {
+                    let line_end: &[u8] = if bytes.ends_with(b"\r\n") { b"\r\n" } else { b"\n" };
+                    (*self, bytes) = (Self::Held(line_end), &bytes[..bytes.len() - line_end.len()]);
+                }
+                Some(_) => *self = Self::Keep,
+                None => {}
+            },
+            _ => {}
+        }
+        out.write_all(bytes)
+    }
+}
+
+pub struct Console {
+    out: BufWriter<Destination>,
+    pub last_line_end: LastLineEnd,
+    /// Whether the output has failed or been closed, so that there is no point in going on.
+    closed: bool,
+    color: When,
+    /// Nothing for `--quiet`.
+    format: Option<Format>,
+    sarif_results: usize,
+    status: Status,
+    pub progress: Progress,
+}
+
+impl Console {
+    pub fn new(color: When) -> Self {
+        Self {
+            out: BufWriter::with_capacity(32 * 1024, Destination::Standard(standard::output())),
+            last_line_end: LastLineEnd::Keep,
+            closed: false,
+            color,
+            format: Some(Format::Human),
+            sarif_results: 0,
+            status: Status::Success,
+            progress: Progress::default(),
+        }
+    }
+
+    /// The file is replaced only if the run succeeds.
+    pub fn redirect(&mut self, path: &Path) {
+        let name = path.display().to_string();
+        match Replacement::create(path, Compression::by_suffix(path)) {
+            Ok(file) => *self.out.get_mut() = Destination::File { name, file: Box::new(file) },
+            Err(error) => {
+                self.complain(Some(&name), &failure("write", &error));
+                self.closed = true;
+            }
+        }
+    }
+
+    pub fn report_as(&mut self, format: Option<Format>) {
+        self.format = format;
+        if format == Some(Format::Sarif) {
+            self.print(|out| out.write_all(report::sarif_head().as_bytes()));
+        }
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.closed
+    }
+
+    pub fn prints_to_terminal(&self) -> bool {
+        matches!(self.out.get_ref(), Destination::Standard(_)) && io::stdout().is_terminal()
+    }
+
+    pub fn wants_color(&self, terminal: bool) -> bool {
+        let is_set = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+        match self.color {
+            When::Auto => {
+                terminal
+                    && is_set("NO_COLOR").is_none()
+                    && is_set("TERM").is_none_or(|term| term != "dumb")
+            }
+            when => when == When::Always,
+        }
+    }
+
+    pub fn raise(&mut self, status: Status) {
+        self.status = self.status.max(status);
+    }
+
+    /// Writes to the output, and deals with any failure.
+    pub fn print(&mut self, write: impl FnOnce(&mut Self) -> io::Result<()>) {
+        if !self.closed
+            && let Err(error) = write(self)
+        {
+            self.write_failed(&error);
+        }
+    }
+
+    pub fn write_failed(&mut self, error: &io::Error) {
+        // Piping into `head` is normal use.
+        if !std::mem::replace(&mut self.closed, true) && error.kind() != io::ErrorKind::BrokenPipe {
+            let name = match self.out.get_ref() {
+                Destination::Standard(_) => "<stdout>".to_owned(),
+                Destination::File { name, .. } => name.clone(),
+            };
+            self.complain(Some(&name), &failure("write", error));
+        }
+    }
+
+    /// Reports in the format that was chosen.
+    pub fn report(&mut self, path: Option<&str>, diagnostic: &Diagnostic) {
+        let is_about_the_run = matches!(diagnostic.code, Code::Io | Code::Usage | Code::BadLines);
+        match self.format.filter(|format| format.goes_to_stdout() && !is_about_the_run) {
+            None => self.complain(path, diagnostic),
+            Some(format) => {
+                self.note_severity(diagnostic);
+                let comma = if self.sarif_results > 0 { "," } else { "" };
+                self.sarif_results += usize::from(format == Format::Sarif);
+                self.print(|out| {
+                    write!(out, "{comma}{}", report::render(format, false, path, diagnostic))
+                });
+            }
+        }
+    }
+
+    /// Reports on standard error.
+    pub fn complain(&mut self, path: Option<&str>, diagnostic: &Diagnostic) {
+        self.note_severity(diagnostic);
+        let Some(format) = self.format else { return };
+        let format = if format.goes_to_stdout() { Format::Human } else { format };
+        self.print(Self::flush);
+        let color = self.wants_color(io::stderr().is_terminal());
+        let text = report::render(format, color, path, diagnostic);
+        // If standard error fails too, the exit status is all that is left.
+        let _ = self.progress.suspend(|| match color {
+            true => anstream::AutoStream::always(io::stderr()).write_all(text.as_bytes()),
+            false => io::stderr().write_all(text.as_bytes()),
+        });
+    }
+
+    fn note_severity(&mut self, diagnostic: &Diagnostic) {
+        self.raise(match (diagnostic.severity, diagnostic.code) {
+            (Severity::Warning, _) => Status::Success,
+            (_, Code::Io | Code::Usage) => Status::Trouble,
+            _ => Status::BadData,
+        });
+    }
+
+    pub fn finish(mut self) -> Status {
+        if self.format == Some(Format::Sarif) {
+            self.print(|out| out.write_all(report::SARIF_TAIL.as_bytes()));
+        }
+        self.print(Self::flush);
+        let idle = BufWriter::with_capacity(0, Destination::Standard(Box::new(io::sink())));
+        if let (Destination::File { name, file }, _) =
+            std::mem::replace(&mut self.out, idle).into_parts()
+            && self.status == Status::Success
+            && !self.closed
+            && let Err(error) = file.commit()
+        {
+            self.complain(Some(&name), &failure("write", &error));
+        }
+        self.status
+    }
+}
+
+impl Write for Console {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.last_line_end.write(bytes, &mut self.out).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}

@@ -1,0 +1,74 @@
+//! `jsaw validate`.
+
+use std::path::Path;
+
+use super::Context;
+use super::console::{Console, Status};
+use super::inputs::{Input, Inputs};
+use crate::cli::{Lint, ValidateArgs};
+use crate::code::Code;
+use crate::diagnostic::Diagnostic;
+use crate::fault::Framing;
+use crate::io::decode::Encoding;
+use crate::io::names;
+use crate::io::source::{Reading, Source};
+use crate::jobs::check::{Check, Lints};
+use crate::jobs::schema::Schema;
+use crate::pipeline::{self, BadLines, start_of_input};
+
+pub fn run(
+    args: &ValidateArgs,
+    context: &Context,
+    console: &mut Console,
+) -> Result<(), Diagnostic> {
+    let denies = |lint| args.deny.contains(&lint) || args.deny.contains(&Lint::IJson);
+    let lints = Lints {
+        duplicate_keys: denies(Lint::DuplicateKeys),
+        lone_surrogates: denies(Lint::LoneSurrogates),
+        unsafe_numbers: denies(Lint::UnsafeNumbers),
+        noncharacters: denies(Lint::IJson),
+    };
+    let mut check = Check { lints, schema: None, max_value: args.input.max_value };
+    if let Some(path) = &args.schema {
+        match load_schema(path, context) {
+            Ok(schema) => check.schema = Some(schema),
+            Err(problem) => {
+                console.complain(Some(&path.display().to_string()), &problem);
+                console.raise(Status::Trouble);
+                return Ok(());
+            }
+        }
+    }
+    let inputs = Inputs::new(&args.input)?;
+    console.report_as(Some(args.report).filter(|_| !args.quiet));
+    if !(args.quiet || (args.report.goes_to_stdout() && console.prints_to_terminal())) {
+        console.progress.allow();
+    }
+    inputs.for_each(context, console, true, &|input, threads, sink| {
+        let mut setup = inputs.setup(context, input, Framing::Document);
+        if setup.rules.framing == Framing::Lines {
+            setup.bad_lines = BadLines::Report(args.max_errors);
+        }
+        setup.plan = check.is_needed().then_some(&check as _);
+        let mut source = inputs.source(input, input.open()?, &setup)?;
+        if source.encoding == (Encoding::Utf8 { mark: true }) {
+            sink.report(byte_order_mark(denies(Lint::Bom)));
+        }
+        Ok(pipeline::run(&setup, &mut source, threads, sink))
+    });
+    Ok(())
+}
+
+fn byte_order_mark(denied: bool) -> Diagnostic {
+    let make = if denied { Diagnostic::error } else { Diagnostic::warning };
+    make(Code::Bom, "byte order mark, which many JSON parsers reject")
+        .hint("save the file as UTF-8 without a BOM; `jsaw minify --write` and `pretty --write` remove it too")
+        .at(start_of_input())
+}
+
+/// The schema is read as any input is, so that a fault in it gets the same kind of message.
+fn load_schema(path: &Path, context: &Context) -> Result<Schema, Diagnostic> {
+    let reading = Reading { jsonc: names::is_jsonc(path).then_some(false), ..Reading::default() };
+    let source = Source::open(Input::file(path.to_owned()).open()?, reading)?;
+    Schema::compile(path, &pipeline::minified(context.kernel, source)?)
+}
