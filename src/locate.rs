@@ -2,12 +2,22 @@
 //! a short trail behind it.
 
 use std::cell::Cell;
+use std::ops::Range;
 
 use crate::diagnostic::{Place, Position};
 use crate::kernel::{AnyKernel, BLOCK, Kernel, with_kernel};
 
 /// How many bytes before a chunk are remembered.
 const TRAIL: usize = 4 * Place::REACH;
+
+/// What the SIMD scanner counted in passing, which spares a second look at those bytes.
+#[derive(Clone, Default)]
+pub struct Census {
+    pub range: Range<usize>,
+    pub line_feeds: u64,
+    /// Bytes of UTF-8 that start no character.
+    pub continuations: u64,
+}
 
 /// How far some bytes move a position.
 #[derive(Clone, Copy)]
@@ -20,17 +30,24 @@ pub struct Tally {
 
 impl Tally {
     fn of(kernel: AnyKernel, bytes: &[u8]) -> Self {
-        let lines = memchr::memchr_iter(b'\n', bytes).count() as u64;
-        let line_start = if lines == 0 { None } else { memchr::memrchr(b'\n', bytes) };
-        let last_line = &bytes[line_start.map_or(0, |at| at + 1)..];
-        let columns = with_kernel!(kernel, kernel => characters(kernel, last_line));
-        Self { bytes: bytes.len() as u64, lines, columns }
+        Self::with_census(kernel, bytes, &Census::default())
     }
 
-    /// Of all of a chunk but the trail that it leaves. This is the costly part, and needs no
-    /// earlier chunk, so it is done on any thread, while the chunk is in cache.
-    pub fn of_chunk(kernel: AnyKernel, bytes: &[u8]) -> Self {
-        Self::of(kernel, &bytes[..bytes.len().saturating_sub(TRAIL)])
+    /// Of a whole chunk. This needs no earlier one, so it is done on any thread, while the chunk
+    /// is in cache.
+    pub fn with_census(kernel: AnyKernel, bytes: &[u8], census: &Census) -> Self {
+        let uncounted = [&bytes[..census.range.start], &bytes[census.range.end..]];
+        let line_feeds = |bytes| memchr::memchr_iter(b'\n', bytes).count() as u64;
+        let characters = |bytes| with_kernel!(kernel, kernel => characters(kernel, bytes));
+        let lines = census.line_feeds + uncounted.map(line_feeds).iter().sum::<u64>();
+        let columns = match lines {
+            0 => {
+                census.range.len() as u64 - census.continuations
+                    + uncounted.map(characters).iter().sum::<u64>()
+            }
+            _ => characters(&bytes[memchr::memrchr(b'\n', bytes).map_or(0, |at| at + 1)..]),
+        };
+        Self { bytes: bytes.len() as u64, lines, columns }
     }
 
     fn after(self, start: Position) -> Position {
@@ -83,7 +100,7 @@ pub struct Locator<'a> {
     kernel: AnyKernel,
     trail: &'a Trail,
     bytes: &'a [u8],
-    /// A known position near the end of `bytes`.
+    /// That of the end of `bytes`, or, if that is not known, of their start.
     late: Position,
     /// The last one found, as most searches go on from there.
     cursor: Cell<Position>,

@@ -9,8 +9,8 @@ use super::pretty::{Line, Printer};
 use super::sort_keys::KeySorter;
 use super::{Chunk, Ending, Fragment, Halt, Indent, Job, Memory, Output, Plan, Text};
 use crate::fault::Expect;
-use crate::kernel::{BLOCK, Kernel, with_kernel};
-use crate::scan::{Mark, Token, marks};
+use crate::kernel::{Kernel, with_kernel};
+use crate::scan::{Marks, Token, marks};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Order {
@@ -42,7 +42,7 @@ impl Plan for Format {
                 minified: Buffer::default(),
                 sorter: KeySorter::default(),
                 sorted: Vec::new(),
-                marks: Vec::new(),
+                marks: Marks::default(),
             }),
             Order::Canonical => Box::new(Canonical {
                 held: Held::new("a record under --canonical", self.max_value),
@@ -114,7 +114,7 @@ struct Sorted {
     minified: Buffer,
     sorter: KeySorter,
     sorted: Vec<u8>,
-    marks: Vec<Mark>,
+    marks: Marks,
 }
 
 impl Sorted {
@@ -138,7 +138,7 @@ impl Sorted {
         self.sorter.sort(self.minified.bytes(), &mut self.sorted);
         if let Some(printer) = &mut self.layout.0 {
             let all = 0..self.sorted.len();
-            self.marks.resize(all.end.div_ceil(BLOCK), Mark::default());
+            self.marks.cover(all.end);
             marks::mark(kernel, &self.sorted, all.clone(), Token::None, &mut self.marks);
             printer.print(
                 kernel,

@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::buffer::Reserved;
 use super::{Halt, Output, Text};
 use crate::kernel::{BLOCK, Kernel};
-use crate::scan::marks::{blocks, within};
+use crate::scan::marks::masks;
 
 /// Input bytes a step.
 const WINDOW: usize = 4096;
@@ -75,13 +75,9 @@ impl Printer {
     #[inline(always)]
     fn squeeze(&mut self, kernel: impl Kernel, text: &Text, range: Range<usize>) -> (usize, usize) {
         let (mut length, mut stops) = (0, 0);
-        let indices = blocks(&range);
-        let mut from = u64::MAX << (range.start % BLOCK);
-        for (index, mark) in indices.clone().zip(&text.marks[indices.clone()]) {
-            let mut keep = !mark.space & std::mem::replace(&mut from, u64::MAX);
-            if index + 1 == indices.end {
-                keep &= within(index, &range);
-            }
+        for (index, within) in masks(&range) {
+            let mark = text.marks.get(index);
+            let keep = !mark.space & within;
             let punctuation = mark.punctuation & keep;
             let room = "room for a window";
             kernel.squeeze_or_copy(

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Chunk, Ending, Fragment};
 use crate::fault::{Container, Expect, Fault, Framing};
-use crate::kernel::{Kernel, with_kernel};
+use crate::kernel::with_kernel;
 use crate::scan::{Slice, Token};
 
 /// What the scanner made of a chunk.
@@ -77,17 +77,12 @@ fn lines(
 /// Appends a fragment for each value in `inside`, which lies directly in `container`. If it does
 /// not begin there, it starts with the chunk.
 pub fn values(chunk: &Chunk, inside: Fragment, container: Container, out: &mut Vec<Fragment>) {
-    with_kernel!(chunk.kernel, kernel => values_with(kernel, chunk, inside, container, out));
+    // For its instructions that count bits.
+    with_kernel!(chunk.kernel, _kernel => values_with(chunk, inside, container, out));
 }
 
 #[inline(always)]
-fn values_with(
-    kernel: impl Kernel,
-    chunk: &Chunk,
-    inside: Fragment,
-    container: Container,
-    out: &mut Vec<Fragment>,
-) {
+fn values_with(chunk: &Chunk, inside: Fragment, container: Container, out: &mut Vec<Fragment>) {
     let (text, edge, end) = (&chunk.text, chunk.start, inside.end);
     let level = if container == Container::Top { 0 } else { chunk.record_depth };
     let mut push = |range: Range<usize>, found: Option<usize>, begins: bool| {
@@ -102,11 +97,8 @@ fn values_with(
         at_key &=
             depth == 0 && matches!(edge.expect, Expect::FirstKey | Expect::Key | Expect::Colon);
         if depth > 0 {
-            let found = if chunk.floor > level {
-                None
-            } else {
-                text.container_end(kernel, at..end, &mut depth)
-            };
+            let found =
+                if chunk.floor > level { None } else { text.container_end(at..end, &mut depth) };
             at = push(at..end, found, false);
         } else if edge.token != Token::None && !at_key {
             let found = if edge.token.is_string() {
@@ -128,7 +120,7 @@ fn values_with(
                 (at, at_key) = (start + 1, container == Container::Object);
                 continue;
             }
-            b'[' | b'{' => text.container_end(kernel, rest, &mut 1),
+            b'[' | b'{' => text.container_end(rest, &mut 1),
             b'"' => text.string_end(rest),
             _ => text.atom_end(rest),
         };

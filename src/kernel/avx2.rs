@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 
 use super::sse42::Sse42;
-use super::vector::{bit_operators, intrinsics, transpose_by_swaps};
+use super::vector::{bit_operators, eight, intrinsics, transpose_by_swaps};
 use super::{Block, Kernel, Simd, Vector};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,9 +22,6 @@ impl Avx2 {
     intrinsics! {
         fn zip(self, a: Ymm, b: Ymm) -> (Ymm, Ymm) {
             (Ymm(_mm256_unpacklo_epi8(a.0, b.0)), Ymm(_mm256_unpackhi_epi8(a.0, b.0)))
-        }
-        fn shift_lanes_left(self, lanes: Ymm, bits: u32) -> Ymm {
-            Ymm(_mm256_sll_epi64(lanes.0, _mm_cvtsi32_si128(bits as i32)))
         }
         fn top_bits(self, bytes: Ymm) -> u64 { u64::from(_mm256_movemask_epi8(bytes.0) as u32) }
     }
@@ -88,17 +85,15 @@ impl Simd for Avx2 {
 
     #[inline(always)]
     fn transpose(self, bytes: &[u8]) -> [Ymm; 8] {
-        let mut rows = [self.splat(0); 8];
-        for (index, row) in rows.iter_mut().enumerate() {
-            *row = self.load_halves(&bytes[16 * index..], &bytes[128 + 16 * index..]);
-        }
+        let rows = eight(
+            #[inline(always)]
+            |row| self.load_halves(&bytes[16 * row..], &bytes[128 + 16 * row..]),
+        );
         transpose_by_swaps(
             self,
             rows,
             #[inline(always)]
             |a, b| self.zip(a, b),
-            #[inline(always)]
-            |lanes, bits| self.shift_lanes_left(lanes, bits),
         )
     }
 }
@@ -115,8 +110,10 @@ impl Vector for Ymm {
     intrinsics! {
         fn equal(self, other: Self) -> Self { Self(_mm256_cmpeq_epi8(self.0, other.0)) }
         fn lookup(self, index: Self) -> Self { Self(_mm256_shuffle_epi8(self.0, index.0)) }
-        fn saturating_sub(self, other: Self) -> Self { Self(_mm256_subs_epu8(self.0, other.0)) }
         fn any(self) -> bool { _mm256_testz_si256(self.0, self.0) == 0 }
+        fn shift_lanes_left(self, bits: u32) -> Self {
+            Self(_mm256_sll_epi64(self.0, _mm_cvtsi32_si128(bits as i32)))
+        }
         fn shift_lanes_right(self, bits: u32) -> Self {
             Self(_mm256_srl_epi64(self.0, _mm_cvtsi32_si128(bits as i32)))
         }

@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::avx2::Avx2;
-use super::vector::{bit_operators, intrinsics};
+use super::vector::{bit_operators, eight, intrinsics, zip_rows};
 use super::{BLOCK, Block, Kernel, Simd, Vector};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +23,18 @@ const fn shuffle(low: isize, high: isize, offset: isize) -> Block {
 
 const IDENTITY: Block = shuffle(1, 8, 0);
 const REVERSE_IN_LANES: Block = shuffle(-1, 8, 7);
-const BYTES_TO_LANES: Block = shuffle(8, 1, 0);
+
+/// A shuffle of two vectors. Its lanes gather byte `first` of each lane of the one, then of the
+/// other, then byte `first + 1`, and so on.
+const fn gather(first: usize) -> Block {
+    let mut indices = [0; BLOCK];
+    let mut index = 0;
+    while index < BLOCK {
+        indices[index] = (index % 16 * 8 + index / 16 + first) as u8;
+        index += 1;
+    }
+    indices
+}
 
 impl Avx512 {
     pub fn detect() -> Option<Self> {
@@ -32,17 +43,21 @@ impl Avx512 {
             && is_x86_feature_detected!("avx512vl")
             && is_x86_feature_detected!("avx512vbmi")
             && is_x86_feature_detected!("avx512vbmi2")
+            && is_x86_feature_detected!("avx512vpopcntdq")
             && is_x86_feature_detected!("gfni");
         Avx2::detect().filter(|_| found).map(Self)
     }
 
     intrinsics! {
-        // Lane `b` of the result holds bit `b` of all 64 bytes.
-        fn bits_to_lanes(self, bytes: Zmm) -> Zmm {
+        // Byte `b` of each lane of the result holds bit `b` of that lane's eight bytes.
+        fn transpose_lanes(self, bytes: Zmm) -> Zmm {
             let matrices = _mm512_shuffle_epi8(bytes.0, self.load(&REVERSE_IN_LANES).0);
             let diagonal = _mm512_set1_epi64(0x8040_2010_0804_0201_u64 as i64);
-            let transposed = _mm512_gf2p8affine_epi64_epi8::<0>(diagonal, matrices);
-            Zmm(_mm512_permutexvar_epi8(self.load(&BYTES_TO_LANES).0, transposed))
+            Zmm(_mm512_gf2p8affine_epi64_epi8::<0>(diagonal, matrices))
+        }
+        fn gather_and_zip(self, a: Zmm, b: Zmm) -> (Zmm, Zmm) {
+            let (low, high) = (self.load(&const { gather(0) }).0, self.load(&const { gather(4) }).0);
+            (Zmm(_mm512_permutex2var_epi8(a.0, low, b.0)), Zmm(_mm512_permutex2var_epi8(a.0, high, b.0)))
         }
         fn zip_lanes(self, a: Zmm, b: Zmm) -> (Zmm, Zmm) {
             let low = _mm512_setr_epi64(0, 8, 1, 9, 2, 10, 3, 11);
@@ -63,9 +78,13 @@ impl Avx512 {
 impl Kernel for Avx512 {
     #[inline(always)]
     fn enter<T>(self, task: impl FnOnce() -> T) -> T {
-        #[target_feature(enable = "bmi1,bmi2,lzcnt,popcnt,pclmulqdq,gfni")]
+        #[target_feature(enable = "bmi1,bmi2,lzcnt,popcnt,pclmulqdq,gfni,avx512vpopcntdq")]
         #[target_feature(enable = "avx512bw,avx512dq,avx512vl,avx512vbmi,avx512vbmi2")]
         fn enter<T>(task: impl FnOnce() -> T) -> T {
+            // An aligned local aligns the frame. Without one, spilled vectors straddle cache lines.
+            #[repr(align(64))]
+            struct Aligned(#[allow(dead_code)] u8);
+            std::hint::black_box(&Aligned(std::hint::black_box(0)));
             task()
         }
         // SAFETY: only `detect` builds an `Avx512`, after finding all these features.
@@ -112,6 +131,16 @@ impl Simd for Avx512 {
     intrinsics! {
         fn load_lanes(self, lanes: &[u64; 8]) -> Zmm { Zmm(transmute::<[u64; 8], __m512i>(*lanes)) }
         fn splat(self, byte: u8) -> Zmm { Zmm(_mm512_set1_epi8(byte as i8)) }
+        fn count_ones(self, plane: Zmm) -> Zmm { Zmm(_mm512_popcnt_epi64(plane.0)) }
+        // First in each byte, by a triangular matrix, and then across the bytes' top bits.
+        fn prefix_xor_plane(self, plane: Zmm, carry: &mut bool) -> Zmm {
+            let triangle = _mm512_set1_epi64(0x0103_070F_1F3F_7FFF);
+            let in_bytes = _mm512_gf2p8affine_epi64_epi8::<0>(plane.0, triangle);
+            let odd = _mm512_movepi8_mask(in_bytes);
+            let after = self.prefix_xor(odd) ^ u64::from(*carry).wrapping_neg();
+            *carry = after >> 63 == 1;
+            Zmm(_mm512_mask_sub_epi8(in_bytes, after ^ odd, _mm512_set1_epi8(-1), in_bytes))
+        }
         fn table(self, entries: &[u8; 16]) -> Zmm {
             Zmm(_mm512_broadcast_i32x4(transmute::<[u8; 16], __m128i>(*entries)))
         }
@@ -124,18 +153,26 @@ impl Simd for Avx512 {
 
     #[inline(always)]
     fn transpose(self, bytes: &[u8]) -> [Zmm; 8] {
-        let mut rows = [self.splat(0); 8];
-        for (index, row) in rows.iter_mut().enumerate() {
-            *row = self.bits_to_lanes(self.load(&bytes[BLOCK * index..]));
-        }
-        // A round rotates each lane's 6-bit index by one; three swap its row and column.
-        for _ in 0..3 {
-            let before = rows;
-            for row in 0..4 {
-                (rows[2 * row], rows[2 * row + 1]) = self.zip_lanes(before[row], before[row + 4]);
-            }
-        }
-        rows
+        let rows = eight(
+            #[inline(always)]
+            |row| self.transpose_lanes(self.load(&bytes[BLOCK * row..])),
+        );
+        // Three rotations of each lane's 6-bit index swap its row and column.
+        let rows = zip_rows(
+            rows,
+            #[inline(always)]
+            |a, b| self.gather_and_zip(a, b),
+        );
+        let rows = zip_rows(
+            rows,
+            #[inline(always)]
+            |a, b| self.zip_lanes(a, b),
+        );
+        zip_rows(
+            rows,
+            #[inline(always)]
+            |a, b| self.zip_lanes(a, b),
+        )
     }
 }
 
@@ -151,8 +188,10 @@ impl Vector for Zmm {
     intrinsics! {
         fn equal(self, other: Self) -> u64 { _mm512_cmpeq_epi8_mask(self.0, other.0) }
         fn lookup(self, index: Self) -> Self { Self(_mm512_shuffle_epi8(self.0, index.0)) }
-        fn saturating_sub(self, other: Self) -> Self { Self(_mm512_subs_epu8(self.0, other.0)) }
         fn any(self) -> bool { _mm512_test_epi64_mask(self.0, self.0) != 0 }
+        fn shift_lanes_left(self, bits: u32) -> Self {
+            Self(_mm512_sll_epi64(self.0, _mm_cvtsi32_si128(bits as i32)))
+        }
         fn shift_lanes_right(self, bits: u32) -> Self {
             Self(_mm512_srl_epi64(self.0, _mm_cvtsi32_si128(bits as i32)))
         }
@@ -164,6 +203,7 @@ impl Vector for Zmm {
             Self(_mm512_mask_sub_epi64(self.0, lanes as u8, self.0, _mm512_set1_epi8(-1)))
         }
         fn lane_tops(self) -> u32 { u32::from(_mm512_movepi64_mask(self.0)) }
+        fn occupied_lanes(self) -> u32 { u32::from(_mm512_test_epi64_mask(self.0, self.0)) }
         fn full_lanes(self) -> u32 { u32::from(_mm512_cmpeq_epi64_mask(self.0, _mm512_set1_epi8(-1))) }
         fn to_lanes(self) -> [u64; 8] { transmute::<__m512i, [u64; 8]>(self.0) }
     }

@@ -15,7 +15,7 @@ mod sse42;
 mod swar;
 mod vector;
 
-pub use vector::{Simd, Vector};
+pub use vector::{Simd, Vector, eight};
 
 /// The bytes that one `u64` mask describes: bit `i` is byte `i`.
 pub const BLOCK: usize = 64;

@@ -3,7 +3,7 @@
 use std::arch::aarch64::*;
 use std::mem::transmute;
 
-use super::vector::{SQUEEZE_SHUFFLES, bit_operators, intrinsics, transpose_by_swaps};
+use super::vector::{SQUEEZE_SHUFFLES, bit_operators, eight, intrinsics, transpose_by_swaps};
 use super::{Block, Kernel, Simd, Vector};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,13 +83,8 @@ impl Simd for Neon {
 
     #[inline(always)]
     fn transpose(self, bytes: &[u8]) -> [Quad; 8] {
-        let rows = std::array::from_fn(|index| self.load(&bytes[16 * index..]));
-        transpose_by_swaps(
-            self,
-            rows,
-            |a, b| self.zip(a, b),
-            |lanes, bits| lanes.shift(bits.into()),
-        )
+        let rows = eight(|index| self.load(&bytes[16 * index..]));
+        transpose_by_swaps(self, rows, |a, b| self.zip(a, b))
     }
 }
 
@@ -114,6 +109,11 @@ impl Vector for Quad {
     type Matches = Self;
 
     #[inline(always)]
+    fn shift_lanes_left(self, bits: u32) -> Self {
+        self.shift(bits.into())
+    }
+
+    #[inline(always)]
     fn shift_lanes_right(self, bits: u32) -> Self {
         self.shift(-i64::from(bits))
     }
@@ -129,7 +129,6 @@ impl Vector for Quad {
         fn lookup(self, index: Self) -> Self {
             Self(vqtbl1q_u8(self.0, vandq_u8(index.0, vdupq_n_u8(0x8F))))
         }
-        fn saturating_sub(self, other: Self) -> Self { Self(vqsubq_u8(self.0, other.0)) }
         fn any(self) -> bool { vmaxvq_u32(vreinterpretq_u32_u8(self.0)) != 0 }
         fn shift_in(self, previous: Self) -> Self {
             let below = vextq_u64::<1>(previous.lanes(), self.lanes());

@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::vector::{SQUEEZE_SHUFFLES, bit_operators, intrinsics, transpose_by_swaps};
+use super::vector::{SQUEEZE_SHUFFLES, bit_operators, eight, intrinsics, transpose_by_swaps};
 use super::{Block, Kernel, Simd, Vector};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,9 +17,6 @@ impl Sse42 {
     intrinsics! {
         fn zip(self, a: Xmm, b: Xmm) -> (Xmm, Xmm) {
             (Xmm(_mm_unpacklo_epi8(a.0, b.0)), Xmm(_mm_unpackhi_epi8(a.0, b.0)))
-        }
-        fn shift_lanes_left(self, lanes: Xmm, bits: u32) -> Xmm {
-            Xmm(_mm_sll_epi64(lanes.0, _mm_cvtsi32_si128(bits as i32)))
         }
         fn top_bits(self, bytes: Xmm) -> u64 { u64::from(_mm_movemask_epi8(bytes.0) as u16) }
     }
@@ -84,17 +81,15 @@ impl Simd for Sse42 {
 
     #[inline(always)]
     fn transpose(self, bytes: &[u8]) -> [Xmm; 8] {
-        let mut rows = [self.splat(0); 8];
-        for (index, row) in rows.iter_mut().enumerate() {
-            *row = self.load(&bytes[16 * index..]);
-        }
+        let rows = eight(
+            #[inline(always)]
+            |row| self.load(&bytes[16 * row..]),
+        );
         transpose_by_swaps(
             self,
             rows,
             #[inline(always)]
             |a, b| self.zip(a, b),
-            #[inline(always)]
-            |lanes, bits| self.shift_lanes_left(lanes, bits),
         )
     }
 }
@@ -111,8 +106,10 @@ impl Vector for Xmm {
     intrinsics! {
         fn equal(self, other: Self) -> Self { Self(_mm_cmpeq_epi8(self.0, other.0)) }
         fn lookup(self, index: Self) -> Self { Self(_mm_shuffle_epi8(self.0, index.0)) }
-        fn saturating_sub(self, other: Self) -> Self { Self(_mm_subs_epu8(self.0, other.0)) }
         fn any(self) -> bool { _mm_testz_si128(self.0, self.0) == 0 }
+        fn shift_lanes_left(self, bits: u32) -> Self {
+            Self(_mm_sll_epi64(self.0, _mm_cvtsi32_si128(bits as i32)))
+        }
         fn shift_lanes_right(self, bits: u32) -> Self {
             Self(_mm_srl_epi64(self.0, _mm_cvtsi32_si128(bits as i32)))
         }

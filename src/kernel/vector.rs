@@ -18,9 +18,9 @@ pub trait Vector:
     fn equal(self, other: Self) -> Self::Matches;
     /// `self[index & 15]` for each byte, or zero where `index` has its top bit set.
     fn lookup(self, index: Self) -> Self;
-    fn saturating_sub(self, other: Self) -> Self;
     fn any(self) -> bool;
 
+    fn shift_lanes_left(self, bits: u32) -> Self;
     fn shift_lanes_right(self, bits: u32) -> Self;
     /// Moves the plane on by one bit, taking in the last bit of the plane before.
     fn shift_in(self, previous: Self) -> Self;
@@ -33,6 +33,12 @@ pub trait Vector:
     fn full_lanes(self) -> u32;
     /// The lanes past `LANES` are zero.
     fn to_lanes(self) -> [u64; 8];
+
+    /// A bit for each lane: whether it has any.
+    #[inline(always)]
+    fn occupied_lanes(self) -> u32 {
+        (!self).full_lanes() ^ ((1 << Self::LANES) - 1)
+    }
 
     /// Adds two planes as long numbers. The lanes' carries are settled by a second, scalar
     /// addition, in which a lane of all ones passes a carry on.
@@ -74,9 +80,30 @@ pub trait Simd: Kernel {
         )
     }
 
+    /// Of each lane.
     #[inline(always)]
-    fn high_nibbles(self, bytes: Self::Vector) -> Self::Vector {
-        bytes.shift_lanes_right(4) & self.splat(0x0F)
+    fn count_ones(self, plane: Self::Vector) -> Self::Vector {
+        let mut lanes = plane.to_lanes();
+        for lane in &mut lanes {
+            *lane = u64::from(lane.count_ones());
+        }
+        self.load_lanes(&lanes)
+    }
+
+    /// [`Kernel::prefix_xor`] for a plane: first in each lane, and then, on a scalar with a bit
+    /// for each lane, across them.
+    #[inline(always)]
+    fn prefix_xor_plane(self, mut plane: Self::Vector, carry: &mut bool) -> Self::Vector {
+        for step in 0..6 {
+            plane = plane ^ plane.shift_lanes_left(1 << step);
+        }
+        let mut flips = plane.lane_tops() << 1;
+        for step in 0..Self::Vector::LANES.ilog2() {
+            flips ^= flips << (1 << step);
+        }
+        flips ^= u32::from(*carry).wrapping_neg();
+        *carry = flips >> Self::Vector::LANES & 1 == 1;
+        plane ^ self.splat(0xFF).increment_lanes(!flips)
     }
 }
 
@@ -141,36 +168,54 @@ pub static SQUEEZE_SHUFFLES: [u64; 256] = {
     table
 };
 
+/// Interleaves each of the first four rows with the one four later, which rotates the index of
+/// each element by one bit. Written out, as are the swaps: a loop would not always be unrolled.
+#[inline(always)]
+pub fn zip_rows<V: Copy>(rows: [V; 8], zip: impl Fn(V, V) -> (V, V)) -> [V; 8] {
+    let [a, b, c, d, e, f, g, h] = rows;
+    let (ae, bf, cg, dh) = (zip(a, e), zip(b, f), zip(c, g), zip(d, h));
+    [ae.0, ae.1, bf.0, bf.1, cg.0, cg.1, dh.0, dh.1]
+}
+
+#[inline(always)]
+pub fn eight<V>(row: impl Fn(usize) -> V) -> [V; 8] {
+    [row(0), row(1), row(2), row(3), row(4), row(5), row(6), row(7)]
+}
+
 /// [`Simd::transpose`] for a CPU with no bit-matrix instruction. Each 16-byte column of `rows`
 /// holds 128 consecutive bytes. `zip` interleaves the bytes of two rows, column by column.
 #[inline(always)]
 pub fn transpose_by_swaps<S: Simd>(
     simd: S,
-    mut rows: [S::Vector; 8],
-    zip: impl Fn(S::Vector, S::Vector) -> (S::Vector, S::Vector),
-    shift_left: impl Fn(S::Vector, u32) -> S::Vector,
+    rows: [S::Vector; 8],
+    zip: impl Fn(S::Vector, S::Vector) -> (S::Vector, S::Vector) + Copy,
 ) -> [S::Vector; 8] {
-    // A round rotates each byte's 7-bit index by one; after four, row k has bytes k, k + 8, ...
-    for _ in 0..4 {
-        let before = rows;
-        for row in 0..4 {
-            (rows[2 * row], rows[2 * row + 1]) = zip(before[row], before[row + 4]);
-        }
-    }
+    // After four rotations of the 7-bit index, row k has bytes k, k + 8, and so on.
+    let [a, b, c, d, e, f, g, h] = zip_rows(zip_rows(zip_rows(zip_rows(rows, zip), zip), zip), zip);
     // The same byte of the eight rows is now an 8 by 8 matrix of bits. Swap its corners, at
-    // three scales:   a b      a c
-    //                 c d  ->  b d
-    for (distance, mask) in [(1, 0x55), (2, 0x33), (4, 0x0F)] {
-        for pair in 0..4 {
-            let upper = pair / distance * 2 * distance + pair % distance;
-            let lower = upper + distance;
-            let differ =
-                (rows[upper].shift_lanes_right(distance as u32) ^ rows[lower]) & simd.splat(mask);
-            rows[lower] = rows[lower] ^ differ;
-            rows[upper] = rows[upper] ^ shift_left(differ, distance as u32);
-        }
+    // three scales:   p q      p r
+    //                 r s  ->  q s
+    let [(a, b), (c, d), (e, f), (g, h)] =
+        swap_corners(simd, [(a, b), (c, d), (e, f), (g, h)], 1, 0x55);
+    let [(a, c), (b, d), (e, g), (f, h)] =
+        swap_corners(simd, [(a, c), (b, d), (e, g), (f, h)], 2, 0x33);
+    let [(a, e), (b, f), (c, g), (d, h)] =
+        swap_corners(simd, [(a, e), (b, f), (c, g), (d, h)], 4, 0x0F);
+    [a, b, c, d, e, f, g, h]
+}
+
+#[inline(always)]
+fn swap_corners<S: Simd>(
+    simd: S,
+    mut pairs: [(S::Vector, S::Vector); 4],
+    distance: u32,
+    mask: u8,
+) -> [(S::Vector, S::Vector); 4] {
+    for (upper, lower) in &mut pairs {
+        let differ = (upper.shift_lanes_right(distance) ^ *lower) & simd.splat(mask);
+        (*upper, *lower) = (*upper ^ differ.shift_lanes_left(distance), *lower ^ differ);
     }
-    rows
+    pairs
 }
 
 /// Defines methods of a kernel or vector from intrinsics that touch no memory.

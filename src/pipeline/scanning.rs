@@ -5,7 +5,7 @@ use super::{BadLines, Setup, prefix};
 use crate::diagnostic::Diagnostic;
 use crate::fault::{Fault, FaultKind};
 use crate::io::source::{Sequel, Slot};
-use crate::locate::{Locator, Tally, Trail};
+use crate::locate::{Census, Locator, Tally, Trail};
 use crate::scan::{Ahead, Edge, Scanner, Settings, Slice, State};
 
 /// What each chunk hands to the next.
@@ -80,7 +80,10 @@ impl<'a> Scanning<'a> {
         } else {
             self.scanner.ahead(text, arrival.number == 0)
         };
-        let tally = Tally::of_chunk(self.setup.kernel, slot.written());
+        // Blanking a comment or a prefix changes the count of characters.
+        let is_as_written = !self.setup.skip_prefix && std::ptr::eq(slot.json(), slot.written());
+        let census = if is_as_written { &self.scanner.census } else { &Census::default() };
+        let tally = Tally::with_census(self.setup.kernel, slot.written(), census);
 
         let mut link = relay.take(arrival.number);
         let (start, overtaken) = (link.state.edge(), link.broken);

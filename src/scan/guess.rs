@@ -4,20 +4,27 @@
 use super::is_space;
 use super::simd::Entry;
 
-/// How many bytes are weighed.
-const EVIDENCE: usize = 1024;
+/// How many bytes are weighed: a few, and if those leave it open, more.
+const EVIDENCE: [usize; 2] = [128, 2048];
 
 pub fn guess(text: &[u8]) -> Option<(usize, Entry<'static>)> {
-    let near = &text[..text.len().min(EVIDENCE)];
-    // A raw LF is never in a string. Otherwise start clear of any escape or character.
-    let line_end = memchr::memchr(b'\n', &near[..near.len() / 2]);
-    let start = line_end.map_or_else(|| character_start(near), Some)?;
-    let outside = read(near, start, false);
-    let inside = line_end.is_none().then(|| read(near, start, true));
-    match inside {
-        Some(inside) if inside.reach > outside.reach => Some((start, Entry::InString)),
-        _ => outside.entry,
+    let mut outside = None;
+    for evidence in EVIDENCE {
+        let near = &text[..text.len().min(evidence)];
+        // A raw LF is never in a string. Otherwise start clear of any escape or character.
+        let line_end = memchr::memchr(b'\n', &near[..near.len() / 2]);
+        let Some(start) = line_end.or_else(|| character_start(near)) else { continue };
+        let reading = read(near, start, false);
+        let inside = if line_end.is_some() { 0 } else { read(near, start, true).reach };
+        if inside > reading.reach {
+            return Some((start, Entry::InString));
+        }
+        outside = reading.entry;
+        if outside.is_some() && (inside < reading.reach || !near.contains(&b'"')) {
+            break;
+        }
     }
+    outside
 }
 
 /// An index that is within no escape or character, provided that the text is valid.
@@ -62,5 +69,5 @@ fn read(text: &[u8], mut at: usize, mut in_string: bool) -> Reading {
     }
     // Values at depth 0, one a line, have no comma between them.
     let entry = entry.or_else(|| memchr::memchr(b'\n', text).map(|at| (at + 1, Entry::AfterValue)));
-    Reading { reach: at, entry }
+    Reading { reach: at.min(text.len()), entry }
 }

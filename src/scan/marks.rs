@@ -3,35 +3,103 @@
 use std::ops::Range;
 
 use super::state::Token;
-use crate::kernel::{BLOCK, Block, Classes, Kernel};
+use crate::kernel::{BLOCK, Block, Kernel, Vector};
 
+/// A bit for each byte: of a block, or, in the SIMD scanner, of a plane.
+///
 /// ```text
 /// text         {"a b": [1]}
 /// string       011110000000
 /// space        000000010000
 /// punctuation  100000101011
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Mark {
+#[derive(Clone, Copy)]
+pub struct Mark<Bits = u64> {
     /// From each opening quote up to, but not including, its closing one.
-    pub string: u64,
+    pub string: Bits,
     /// White space outside strings.
-    pub space: u64,
+    pub space: Bits,
     /// `{}[],:` outside strings.
-    pub punctuation: u64,
+    pub punctuation: Bits,
+    /// Bit 6 of each byte, which among the punctuation marks the brackets.
+    pub bracket: Bits,
+    /// Bit 1 of each byte, which among the punctuation marks `[`, `{` and `:`.
+    pub leading: Bits,
 }
 
-impl Mark {
-    /// Takes the bits of `other` that are set in `within`.
+impl<Bits> Mark<Bits> {
     #[inline(always)]
-    pub fn merge(&mut self, other: Self, within: u64) {
-        self.string ^= (self.string ^ other.string) & within;
-        self.space ^= (self.space ^ other.space) & within;
-        self.punctuation ^= (self.punctuation ^ other.punctuation) & within;
+    fn masks(self) -> [Bits; MASKS] {
+        [self.string, self.space, self.punctuation, self.bracket, self.leading]
     }
 }
 
-/// The bits of block `index` that lie in `range`, which must reach that block.
+const MASKS: usize = 5;
+/// Blocks are stored in groups as large as the widest plane, so that one store takes a plane.
+const GROUP: usize = 8;
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Group([[u64; GROUP]; MASKS]);
+
+/// The marks of each block of a text.
+#[derive(Default)]
+pub struct Marks(Vec<Group>);
+
+impl Marks {
+    /// Makes room for a text of `length` bytes, and for the padding behind it.
+    pub fn cover(&mut self, length: usize) {
+        let groups = length / (GROUP * BLOCK) + 1;
+        self.0.resize(groups.max(self.0.len()), Group([[0; _]; _]));
+    }
+
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> Mark {
+        let (Group(masks), lane) = (&self.0[index / GROUP], index % GROUP);
+        Mark {
+            string: masks[0][lane],
+            space: masks[1][lane],
+            punctuation: masks[2][lane],
+            bracket: masks[3][lane],
+            leading: masks[4][lane],
+        }
+    }
+
+    /// Sets the marks of the blocks from `index` on, or, given a range, only the bits in that.
+    #[inline(always)]
+    pub fn set_plane<V: Vector>(
+        &mut self,
+        index: usize,
+        mark: Mark<V>,
+        range: Option<&Range<usize>>,
+    ) {
+        let first = index % GROUP / V::LANES * V::LANES;
+        for (stored, plane) in self.0[index / GROUP].0.iter_mut().zip(mark.masks()) {
+            let (stored, lanes) = (&mut stored[first..first + V::LANES], plane.to_lanes());
+            match range {
+                None => stored.copy_from_slice(&lanes[..V::LANES]),
+                Some(range) => merge(stored, &lanes, index, range),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn set_within(&mut self, index: usize, mark: Mark, range: &Range<usize>) {
+        for (stored, mask) in self.0[index / GROUP].0.iter_mut().zip(mark.masks()) {
+            merge(&mut stored[index % GROUP..], &[mask], index, range);
+        }
+    }
+}
+
+/// Takes the bits that lie in `range` from masks that start at block `first`.
+#[inline(always)]
+fn merge(stored: &mut [u64], new: &[u64], first: usize, range: &Range<usize>) {
+    for (lane, (stored, new)) in stored.iter_mut().zip(new).enumerate() {
+        *stored ^= (*stored ^ new) & within(first + lane, range);
+    }
+}
+
+/// The bits of block `index` that lie in `range`.
 #[inline(always)]
 pub fn within(index: usize, range: &Range<usize>) -> u64 {
     let from =
@@ -45,39 +113,47 @@ pub fn blocks(range: &Range<usize>) -> Range<usize> {
     range.start / BLOCK..range.end.div_ceil(BLOCK)
 }
 
-/// Block `index` of `text`, with spaces in place of the bytes outside `range`.
+/// Each block that `range` reaches, and its bits that lie in `range`.
 #[inline(always)]
-pub fn padded(text: &[u8], index: usize, range: &Range<usize>) -> Block {
-    let base = index * BLOCK;
-    let (start, end) = (range.start.max(base), range.end.min(base + BLOCK));
-    let mut block = [b' '; BLOCK];
-    block[start - base..end - base].copy_from_slice(&text[start..end]);
-    block
+pub fn masks(range: &Range<usize>) -> Masks {
+    let last = u64::MAX >> (range.end.wrapping_neg() % BLOCK);
+    Masks { blocks: blocks(range), first: u64::MAX << (range.start % BLOCK), last }
 }
 
-/// Follows strings from block to block.
-#[derive(Clone, Copy)]
-pub struct Strings {
-    /// All ones while a string is open.
-    open: u64,
+pub struct Masks {
+    blocks: Range<usize>,
+    first: u64,
+    last: u64,
+}
+
+impl Iterator for Masks {
+    type Item = (usize, u64);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let index = self.blocks.next()?;
+        let end = std::hint::select_unpredictable(self.blocks.is_empty(), self.last, u64::MAX);
+        Some((index, std::mem::replace(&mut self.first, u64::MAX) & end))
+    }
+}
+
+/// The `N` bytes of `text` from `base` on, with spaces in place of those outside `range`.
+#[inline(always)]
+pub fn padded<const N: usize>(text: &[u8], base: usize, range: &Range<usize>) -> [u8; N] {
+    let (start, end) = (range.start.max(base), range.end.min(base + N));
+    let mut bytes = [b' '; N];
+    bytes[start - base..end - base].copy_from_slice(&text[start..end]);
+    bytes
+}
+
+/// Follows backslashes from block to block.
+#[derive(Default)]
+struct Escapes {
     /// One if the next block's first byte is escaped.
     escaped: u64,
 }
 
-impl Strings {
-    pub fn new(in_string: bool) -> Self {
-        Self { open: u64::from(in_string).wrapping_neg(), escaped: 0 }
-    }
-
-    pub fn is_open(&self) -> bool {
-        self.open != 0
-    }
-
-    #[inline(always)]
-    pub fn has_escapes(&self, backslash: u64) -> bool {
-        backslash | self.escaped != 0
-    }
-
+impl Escapes {
     /// The bytes that a backslash escapes. Subtracting a run of backslashes from a pattern of
     /// odd bits flips the pattern along the run if it starts on an even bit, so that every
     /// other byte is picked from the start of each run.
@@ -87,21 +163,13 @@ impl Strings {
     /// result   001010010
     /// ```
     #[inline(always)]
-    pub fn escapes(&mut self, backslash: u64) -> u64 {
+    fn next(&mut self, backslash: u64) -> u64 {
         const ODD: u64 = 0xAAAA_AAAA_AAAA_AAAA;
         let runs = backslash & !self.escaped;
         let escapers_and_ends = (runs << 1 | ODD).wrapping_sub(runs) ^ ODD;
         let escaped = escapers_and_ends ^ (backslash | self.escaped);
         self.escaped = (escapers_and_ends & backslash) >> 63;
         escaped
-    }
-
-    /// `classes.quote` must hold only the quotes that are not escaped.
-    #[inline(always)]
-    pub fn mark(&mut self, kernel: impl Kernel, classes: Classes) -> Mark {
-        let string = kernel.prefix_xor(classes.quote) ^ self.open;
-        self.open = (string >> 63).wrapping_neg();
-        Mark { string, space: classes.space & !string, punctuation: classes.punctuation & !string }
     }
 }
 
@@ -112,19 +180,33 @@ pub fn mark(
     text: &[u8],
     range: Range<usize>,
     token: Token,
-    marks: &mut [Mark],
+    marks: &mut Marks,
 ) {
-    let mut strings = Strings::new(token.is_string());
+    let mut open_string = u64::from(token.is_string()).wrapping_neg();
+    let mut escapes = Escapes::default();
     let after_backslash = matches!(token, Token::StringStub(stub) if stub.bytes() == b"\\");
     let mut first_escaped = u64::from(after_backslash) << (range.start % BLOCK);
     for index in blocks(&range) {
-        let within = within(index, &range);
-        let mut classes = match text[index * BLOCK..].first_chunk() {
-            Some(block) => kernel.classify(block),
-            None => kernel.classify(&padded(text, index, &range)),
+        let last: Block;
+        let block = match text[index * BLOCK..].first_chunk() {
+            Some(block) => block,
+            None => {
+                last = padded(text, index * BLOCK, &range);
+                &last
+            }
         };
-        let live = within & !std::mem::take(&mut first_escaped);
-        classes.quote &= live & !strings.escapes(classes.backslash & live);
-        marks[index].merge(strings.mark(kernel, classes), within);
+        let classes = kernel.classify(block);
+        let live = within(index, &range) & !std::mem::take(&mut first_escaped);
+        let quotes = classes.quote & live & !escapes.next(classes.backslash & live);
+        let string = kernel.prefix_xor(quotes) ^ open_string;
+        open_string = (string >> 63).wrapping_neg();
+        let mark = Mark {
+            string,
+            space: classes.space & !string,
+            punctuation: classes.punctuation & !string,
+            bracket: kernel.having(block, 0x40),
+            leading: kernel.having(block, 0x02),
+        };
+        marks.set_within(index, mark, &range);
     }
 }

@@ -10,15 +10,18 @@ mod tokens;
 
 use std::ops::Range;
 
-pub use marks::Mark;
+pub use marks::Marks;
 pub use state::{Edge, Rules, State, Token};
 
 use crate::fault::{Fault, FaultKind, Framing};
-use crate::kernel::{AnyKernel, BLOCK, with_kernel};
+use crate::kernel::{AnyKernel, with_kernel};
+use crate::locate::Census;
 use simd::{Entry, SimdScanner, Task};
 
 /// Text shorter than this is not worth a SIMD scan's setting up.
 const SHORTEST_BULK: usize = 48;
+/// How much the lexer may have to read before it comes to a fault.
+const NEAR_FAULT: usize = 16 * 1024;
 /// Once a log has shown a bad line, it is scanned in pieces of about this size.
 const DIRTY_PIECE: usize = 4096;
 /// Bad lines are rare if there are more bytes than this for each.
@@ -100,7 +103,9 @@ pub struct Scanner {
     /// Whether the last chunk had a bad line.
     dirty: bool,
     /// Those of the chunk, but for the parts of lines that follow a fault.
-    pub marks: Vec<Mark>,
+    pub marks: Marks,
+    /// Of the longest stretch of the chunk that the SIMD scanner took in one go.
+    pub census: Census,
     /// In order. Without `recover`, only the first counts.
     pub faults: Vec<Fault>,
     /// The chunk never goes shallower than this.
@@ -114,7 +119,8 @@ impl Scanner {
             bulk: SimdScanner::default(),
             ends: None,
             dirty: false,
-            marks: Vec::new(),
+            marks: Marks::default(),
+            census: Census::default(),
             faults: Vec::new(),
             floor: 0,
         }
@@ -126,9 +132,9 @@ impl Scanner {
         let length = text.bytes.len();
         self.dirty = !self.faults.is_empty();
         self.faults.clear();
-        self.floor = 0;
+        (self.floor, self.census) = (0, Census::default());
         if self.settings.mark {
-            self.marks.resize(length.div_ceil(BLOCK), Mark::default());
+            self.marks.cover(length);
         }
         let Settings { kernel, rules, .. } = self.settings;
         let reach = if kernel == AnyKernel::SWAR { length } else { length.min(NEAR_LINE) };
@@ -144,9 +150,13 @@ impl Scanner {
         }
         let Some((start, entry)) = guess::guess(text.bytes) else { return Ahead::Nothing };
         let range = start..simd::clean_end(text.bytes, start..length);
-        let marks = self.settings.mark.then_some(&mut self.marks[..]);
+        let marks = self.settings.mark.then_some(&mut self.marks);
         let task = Task { rules, text: text.bytes, range: range.clone(), entry, marks };
-        if self.bulk.scan(kernel, task) { Ahead::Guessed(range) } else { Ahead::Nothing }
+        if !self.bulk.scan(kernel, task) {
+            return Ahead::Nothing;
+        }
+        self.census = self.bulk.census.clone();
+        Ahead::Guessed(range)
     }
 
     /// Checks what `ahead` left, and moves `state` from the start of the chunk to its end.
@@ -247,6 +257,13 @@ impl Scanner {
             at = end;
         }
         at = self.bulk_check(state, text, at..range.end);
+        // If that failed, close in on the fault, as the lexer is much slower.
+        while range.end - at > NEAR_FAULT {
+            match self.bulk_check(state, text, at..at + NEAR_FAULT) {
+                reached if reached > at => at = reached,
+                _ => break,
+            }
+        }
         self.lex(state, text, at..range.end)
     }
 
@@ -257,7 +274,7 @@ impl Scanner {
         }
         let Settings { kernel, rules, mark, .. } = self.settings;
         let range = range.start..simd::clean_end(text.bytes, range);
-        let marks = mark.then_some(&mut self.marks[..]);
+        let marks = mark.then_some(&mut self.marks);
         let task = Task {
             rules,
             text: text.bytes,
@@ -267,6 +284,9 @@ impl Scanner {
         };
         if !(self.bulk.scan(kernel, task) && self.bulk.summary.apply(rules, state)) {
             return range.start;
+        }
+        if range.len() > self.census.range.len() {
+            self.census = self.bulk.census.clone();
         }
         state.note_content(&text.bytes[range.clone()], text.offset + range.start as u64);
         range.end
@@ -290,7 +310,7 @@ impl Scanner {
             Err(fault) => text.valid_end(fault, self.settings.rules.framing),
         };
         if self.settings.mark && valid_end > range.start {
-            let (range, marks) = (range.start..valid_end, &mut self.marks[..]);
+            let (range, marks) = (range.start..valid_end, &mut self.marks);
             with_kernel!(self.settings.kernel, kernel => marks::mark(kernel, text.bytes, range, token, marks));
         }
         verdict

@@ -168,13 +168,11 @@ impl<'a> Walker<'a> {
                     }
                     None => return step,
                 },
-                Step::Skip { node, mut depth, closes } => {
-                    match stops.leave(kernel, text, &mut depth) {
-                        Some(found) if closes => self.close(node, offset(found)),
-                        Some(_) => Step::Inside(node),
-                        None => return Step::Skip { node, depth, closes },
-                    }
-                }
+                Step::Skip { node, mut depth, closes } => match stops.leave(text, &mut depth) {
+                    Some(found) if closes => self.close(node, offset(found)),
+                    Some(_) => Step::Inside(node),
+                    None => return Step::Skip { node, depth, closes },
+                },
                 Step::Done => return step,
             };
         }

@@ -3,6 +3,7 @@
 
 use crate::jobs::Text;
 use crate::kernel::{BLOCK, Kernel};
+use crate::scan::marks::masks;
 
 /// Blocks a batch.
 const BATCH: usize = 32;
@@ -54,25 +55,17 @@ impl<'a> Stops<'a> {
 
     #[inline(always)]
     fn refill(&mut self, kernel: impl Kernel, text: &Text) {
-        let first = self.from / BLOCK;
-        let blocks = first..self.end.div_ceil(BLOCK).min(first + BATCH);
-        let mut within = u64::MAX << (self.from % BLOCK);
+        self.base = self.from / BLOCK * BLOCK;
+        let range = self.from..self.end.min(self.base + BATCH * BLOCK);
         let mut count = 0;
-        for (index, mark) in blocks.clone().zip(&text.marks[blocks.clone()]) {
-            // Of the punctuation, only a comma has neither of these bits.
-            let wanted = kernel.having(text.block(index), 0x42) | self.commas;
-            let bits = mark.punctuation & wanted & std::mem::replace(&mut within, u64::MAX);
+        for (index, within) in masks(&range) {
+            let mark = text.marks.get(index);
+            let bits = mark.punctuation & (mark.bracket | mark.leading | self.commas) & within;
             let room = self.list[count..].first_chunk_mut().expect("room for a batch");
-            kernel.offsets(bits, ((index - first) * BLOCK) as u16, room);
+            kernel.offsets(bits, (index * BLOCK - self.base) as u16, room);
             count += bits.count_ones() as usize;
         }
-        (self.base, self.from) = (first * BLOCK, blocks.end * BLOCK);
-        if self.from > self.end {
-            let last = text.marks[blocks.end - 1].punctuation;
-            let wanted = kernel.having(text.block(blocks.end - 1), 0x42) | self.commas;
-            count =
-                count.saturating_sub(((last & wanted) >> (self.end % BLOCK)).count_ones() as usize);
-        }
+        self.from = range.end;
         (self.next, self.count) = (0, count);
     }
 
@@ -86,7 +79,7 @@ impl<'a> Stops<'a> {
 
     /// Passes the bracket that takes `depth` to 0, and gives the index just past it.
     #[inline(always)]
-    pub fn leave(&mut self, kernel: impl Kernel, text: &Text, depth: &mut usize) -> Option<usize> {
+    pub fn leave(&mut self, text: &Text, depth: &mut usize) -> Option<usize> {
         while let Some(at) = self.listed() {
             let byte = text.bytes[at] | 0x20;
             *depth = *depth + usize::from(byte == b'{') - usize::from(byte == b'}');
@@ -94,7 +87,7 @@ impl<'a> Stops<'a> {
                 return Some(at + 1);
             }
         }
-        let found = text.container_end(kernel, self.from.min(self.end)..self.end, depth);
+        let found = text.container_end(self.from..self.end, depth);
         self.from = found.unwrap_or(self.end);
         found
     }

@@ -1,9 +1,10 @@
 //! The rules for numbers, `true`, `false` and `null`, on planes.
 
-use super::classes::{Next, Planes};
+use super::planes::{Nearby, Next, Planes};
 use crate::kernel::Vector;
 
 pub struct Atoms<V> {
+    letters: Nearby,
     words: Words<V>,
     numbers: Numbers<V>,
 }
@@ -13,6 +14,7 @@ impl<V: Vector> Atoms<V> {
     pub fn new(zero: V) -> Self {
         let next = Next(zero);
         Self {
+            letters: Nearby::default(),
             words: Words { next: [next; 10] },
             numbers: Numbers { next: [next; 4], carries: [0; 2] },
         }
@@ -22,8 +24,13 @@ impl<V: Vector> Atoms<V> {
     /// each run of them. Gives the bytes that are wrong.
     #[inline(always)]
     pub fn check(&mut self, planes: &Planes<V>, atom: V, start: V) -> V {
-        let (in_word, word_faults) = self.words.check(planes, atom, start);
-        word_faults | self.numbers.check(planes, atom & !in_word, start)
+        let (mut number, mut faults) = (atom, atom ^ atom);
+        // Bit 6 is set in letters, and in no digit, sign or dot.
+        if self.letters.any(atom & planes.0[6]) {
+            let (in_word, word_faults) = self.words.check(planes, atom, start);
+            (number, faults) = (atom & !in_word, word_faults);
+        }
+        faults | self.numbers.check(planes, number, start)
     }
 }
 

@@ -1,59 +1,50 @@
-//! Checks what follows each backslash, a block at a time.
+//! Finds and checks escapes, on planes.
 
-use crate::kernel::{Block, Simd, Vector};
+use super::planes::{Next, Planes};
+use crate::kernel::{Simd, Vector};
 
-// A byte is in a class if the entries for its two nibbles share one of the class's bits.
-// Each bit stands for one row of the ASCII table.
-const ESCAPE: u8 = 0x0F;
-const HEX: u8 = 0x70;
-const ROWS: [&[u8]; 7] = [b"\"/", b"\\", b"bfn", b"rtu", b"0123456789", b"ABCDEF", b"abcdef"];
-
-const fn by_nibble(shift: u32) -> [u8; 16] {
-    let mut table = [0; 16];
-    let mut row = 0;
-    while row < ROWS.len() {
-        let mut member = 0;
-        while member < ROWS[row].len() {
-            table[(ROWS[row][member] >> shift & 15) as usize] |= 1 << row;
-            member += 1;
-        }
-        row += 1;
-    }
-    table
+pub struct Escapes<V> {
+    next: [Next<V>; 6],
+    carry: u32,
 }
 
-#[derive(Clone, Copy, Default)]
-pub struct Escapes {
-    /// The bytes of the next block that must be digits of a `\u` in this one.
-    owed_digits: u64,
-}
-
-impl Escapes {
+impl<V: Vector> Escapes<V> {
     #[inline(always)]
-    pub fn owed_digits(self) -> u64 {
-        self.owed_digits
+    pub fn new(zero: V) -> Self {
+        Self { next: [Next(zero); 6], carry: 0 }
     }
 
-    /// Gives the bytes that are wrong.
+    /// Gives the bytes that a backslash escapes, and those that are wrong.
+    ///
+    /// In a run of backslashes every other one escapes, from the first on. Adding the starts that
+    /// lie on even bits carries through their runs, which tells those runs from the others.
+    ///
+    /// ```text
+    /// text        \\\"a\\"
+    /// even bits   10101010
+    /// even runs   11100000
+    /// escapers    10100100
+    /// ```
     #[inline(always)]
-    pub fn check<S: Simd>(&mut self, simd: S, block: &Block, escaped: u64) -> u64 {
-        // Multiplying marks the four bytes behind each `u`. Two that overlap are a fault anyway,
-        // as the second one's backslash is marked before any carry arises.
-        let digits = u128::from(escaped & simd.equal_to(block, b'u')) * 0b11110;
-        let owed = std::mem::replace(&mut self.owed_digits, (digits >> 64) as u64);
-        escaped & outside(simd, block, ESCAPE) | (digits as u64 | owed) & outside(simd, block, HEX)
-    }
-}
+    pub fn check<S: Simd<Vector = V>>(
+        &mut self,
+        simd: S,
+        planes: &Planes<V>,
+        backslash: V,
+    ) -> (V, V) {
+        let even = simd.splat(0x55);
+        let starts = backslash & !self.next[0].of(backslash);
+        let odd_runs = backslash.add(starts & even, &mut self.carry);
+        let escaped = self.next[1].of(backslash & (odd_runs ^ even));
 
-#[inline(always)]
-fn outside<S: Simd>(simd: S, block: &Block, class: u8) -> u64 {
-    let (low, high) = (simd.table(&const { by_nibble(0) }), simd.table(&const { by_nibble(4) }));
-    simd.mask(
-        block,
-        #[inline(always)]
-        |bytes| {
-            let rows = low.lookup(bytes) & high.lookup(simd.high_nibbles(bytes));
-            (rows & simd.splat(class)).equal(simd.splat(0))
-        },
-    )
+        let u = planes.equal(b'u');
+        let known = (planes.equal(b'"') | backslash | planes.equal(b'/'))
+            | (planes.equal(b'b') | planes.equal(b'f') | planes.equal(b'n'))
+            | (planes.equal(b'r') | planes.equal(b't') | u);
+        let first = self.next[2].of(escaped & u);
+        let second = self.next[3].of(first);
+        let third = self.next[4].of(second);
+        let digits = first | second | third | self.next[5].of(third);
+        (escaped, (escaped & !known) | (digits & !planes.hex_digits()))
+    }
 }

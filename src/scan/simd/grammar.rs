@@ -2,7 +2,7 @@
 
 use super::atoms::Atoms;
 use super::brackets::{Brackets, Enclosing};
-use super::classes::{Next, Planes};
+use super::planes::{Next, Planes};
 use crate::fault::{Expect, Framing};
 use crate::kernel::{Simd, Vector};
 
@@ -88,12 +88,16 @@ impl<V: Vector> Grammar<V> {
         let curly = planes.lower_case();
         let (comma, colon, quote) = (planes.equal(b','), planes.equal(b':'), planes.equal(b'"'));
         let line_feed = planes.equal(b'\n');
-        let space = line_feed | planes.equal(b' ') | planes.equal(b'\t') | planes.equal(b'\r');
-        let atom = !(open | close | comma | colon | quote | space);
+        let atom = !(open | close | comma | colon | quote | planes.spaces());
         let atom_start = atom & !self.after_atom.of(atom);
         let atom_faults = self.atoms.check(&planes, atom, atom_start);
 
-        let Enclosing { object, top } = brackets.enclosing(simd, [open, close, curly], skeleton);
+        // An empty container changes nothing, and most can be left out of the brackets' work.
+        let next_differs = curly ^ curly.shift_lanes_right(1);
+        let empty_open = open & close.shift_lanes_right(1) & !next_differs;
+        let nests = !(empty_open | empty_open.shift_lanes_left(1));
+        let nesting = [open & nests, close & nests, curly];
+        let Enclosing { object, top } = brackets.enclosing(simd, nesting, skeleton);
         let starts = open | quote | atom_start;
         let closes_empty = close & self.after_open.of(open);
         let wants_token = self.wants_token.of(open | comma | colon) & !closes_empty;
@@ -101,8 +105,8 @@ impl<V: Vector> Grammar<V> {
         let line_end = line_feed & self.lines;
         let unframed = self.framed & !self.after_line.of(line_end);
 
-        let inner_faults = (starts ^ wants_token) | line_end | (close & (curly ^ object));
-        let top_faults = comma | close | (starts & unframed);
+        let inner_faults = (starts ^ wants_token) | line_end | (close & nests & (curly ^ object));
+        let top_faults = comma | (close & nests) | (starts & unframed);
         atom_faults
             | (key & !quote)
             | (colon ^ self.after_key.of(key))

@@ -1,17 +1,20 @@
 //! The SIMD scanner: the whole grammar in bulk, with no branch per token.
 //!
-//! `skeleton` checks the strings and squeezes them and white space out, so that
-//! `{"id": 12, "a": ["x"]}` becomes `{":12,":["]}`. `grammar` turns what is left into bit planes
-//! and checks hundreds of its bytes with each instruction. The scanner needs no stack of open
-//! containers to start: it returns a [`Summary`] of what it assumed and what it did, so that
-//! chunks can be scanned side by side. It cannot say what is wrong, only that something is.
+//! Both of its stages turn bytes into eight bit planes, so that each instruction works on
+//! hundreds of bytes. `skeleton` checks the strings, and squeezes them and white space out:
+//! `{"id": 12, "a": ["x"]}` becomes `{":12,":["]}`. `grammar` checks what is left.
+//!
+//! The scanner needs no stack of open containers to start from. It returns a [`Summary`] of what
+//! it assumed and what it did, so that chunks can be scanned side by side. It cannot say what is
+//! wrong, only that something is.
 
 mod atoms;
 mod brackets;
-mod classes;
 mod escapes;
 mod grammar;
+mod planes;
 mod skeleton;
+mod strings;
 mod summary;
 mod utf8;
 
@@ -19,15 +22,16 @@ use std::ops::Range;
 
 pub use summary::{Entry, Summary};
 
-use super::marks::Mark;
+use super::marks::Marks;
 use super::state::Rules;
 use crate::fault::{Container, Expect, Framing};
 use crate::kernel::{AnyKernel, BLOCK, Simd, Vector, with_kernel};
+use crate::locate::Census;
 use brackets::Brackets;
 use grammar::Grammar;
-use skeleton::{Squeezer, WINDOW};
+use skeleton::{Scratch, Squeezer, WINDOW};
 
-/// The most skeleton bytes in a plane.
+/// The most bytes in a plane.
 const WIDEST_PLANE: usize = 512;
 /// How far `brackets` may look past a plane.
 const LOOKAHEAD: usize = 3;
@@ -43,14 +47,23 @@ struct Skeleton([u8; HISTORY + WINDOW * BLOCK + 3 * WIDEST_PLANE]);
 /// Buffers that one thread reuses from scan to scan.
 pub struct SimdScanner {
     skeleton: Box<Skeleton>,
+    scratch: Box<Scratch>,
     levels: Vec<u8>,
+    /// These two describe the last scan, if it succeeded.
+    pub census: Census,
     pub summary: Summary,
 }
 
 impl Default for SimdScanner {
     fn default() -> Self {
         let skeleton = Box::new(Skeleton([0; _]));
-        Self { skeleton, levels: Vec::new(), summary: Summary::default() }
+        Self {
+            skeleton,
+            scratch: Box::default(),
+            census: Census::default(),
+            levels: Vec::new(),
+            summary: Summary::default(),
+        }
     }
 }
 
@@ -61,7 +74,7 @@ pub struct Task<'a> {
     /// It starts between tokens or between a string's characters, and ends at a [`clean_end`].
     pub range: Range<usize>,
     pub entry: Entry<'a>,
-    pub marks: Option<&'a mut [Mark]>,
+    pub marks: Option<&'a mut Marks>,
 }
 
 impl SimdScanner {
@@ -77,15 +90,10 @@ impl SimdScanner {
         let plane = S::Vector::BYTES * 8;
         let lines = rules.framing == Framing::Lines;
         let skeleton = &mut self.skeleton.0;
-        let mut squeezer = Squeezer::new(text, range.clone(), entry.in_string(), lines);
-        let mut length = HISTORY;
-        let mut fill = |skeleton: &mut [u8], length: &mut usize, squeezer: &mut Squeezer| {
-            while *length < HISTORY + plane + LOOKAHEAD && !squeezer.is_done() {
-                *length = squeezer.window(simd, skeleton, *length, marks.as_deref_mut())?;
-            }
-            Some(())
-        };
-        if fill(skeleton, &mut length, &mut squeezer).is_none() {
+        let mut squeezer =
+            Squeezer::new(simd, text, range.clone(), entry.in_string(), lines, &mut self.scratch);
+        let (mut length, enough) = (HISTORY, HISTORY + plane + LOOKAHEAD);
+        if !squeezer.fill(simd, skeleton, &mut length, enough, marks.as_deref_mut()) {
             return false;
         }
 
@@ -116,11 +124,12 @@ impl SimdScanner {
             }
             skeleton.copy_within(ready - 2..length, HISTORY - 2);
             length -= ready - HISTORY;
-            if fill(skeleton, &mut length, &mut squeezer).is_none() {
+            if !squeezer.fill(simd, skeleton, &mut length, enough, marks.as_deref_mut()) {
                 return false;
             }
         }
         let container = brackets.finish();
+        self.census = squeezer.census();
         self.summary.ends_in_string = squeezer.in_string();
         self.summary.end = ending(rules, container, skeleton[length - 2], skeleton[length - 1]);
         squeezer.in_string() || range.is_empty() || !is_atom_byte(text[range.end - 1])

@@ -1,168 +1,172 @@
-//! The first stage: checks strings, and squeezes them and white space out of the text.
+//! The first stage: goes through the text a window at a time, and squeezes out its skeleton.
 
 use std::ops::Range;
 
-use super::escapes::Escapes;
-use super::utf8;
-use crate::kernel::{BLOCK, Block, Simd};
-use crate::scan::marks::{self, Mark, Strings};
+use super::planes::Planes;
+use super::strings::{RareRules, Strings};
+use crate::kernel::{BLOCK, Simd, Vector, eight};
+use crate::locate::Census;
+use crate::scan::marks::{self, Marks};
 
-/// Blocks a step: few enough to be in the first-level cache when UTF-8 is checked.
+/// Blocks a step: few enough to be still in the first-level cache for the squeeze.
 pub const WINDOW: usize = 64;
 
-pub struct Squeezer<'a> {
+/// A window takes three short loops, each of which leaves its results here. One long loop would
+/// spend its time waiting for its own chain of instructions.
+#[repr(align(64))]
+pub struct Scratch {
+    /// The lanes of each plane in turn, and a few spare ones.
+    planes: [u64; 8 * WINDOW + 8],
+    /// For each block, the bytes of its skeleton.
+    keeps: [u64; WINDOW],
+}
+
+impl Default for Scratch {
+    fn default() -> Self {
+        Self { planes: [0; _], keeps: [0; _] }
+    }
+}
+
+pub struct Squeezer<'a, V> {
     text: &'a [u8],
     range: Range<usize>,
-    /// Those still to do. The last has at least one byte of padding, which shows up an escape
-    /// or a character that is cut short.
-    blocks: Range<usize>,
-    lines: bool,
-    carry: Carry,
+    /// The next plane's first byte. The last plane has at least one byte of padding, which shows
+    /// up an escape or a character that is cut short.
+    at: usize,
+    strings: Strings<V>,
+    rare: RareRules<V>,
+    scratch: &'a mut Scratch,
 }
 
-#[derive(Clone, Copy)]
-struct Carry {
-    strings: Strings,
-    escapes: Escapes,
-    /// One if the block before ended in a number or word.
-    atom: u64,
-    /// One if the block before ended in a byte that is not ASCII.
-    wide: u64,
-}
+impl<'a, V: Vector> Squeezer<'a, V> {
+    const PLANE: usize = V::LANES * BLOCK;
 
-/// What one window has found so far.
-struct Found {
-    length: usize,
-    faults: u64,
-    /// A bit for each block that needs its UTF-8 checked, the latest lowest.
-    wide_blocks: u64,
-}
-
-impl<'a> Squeezer<'a> {
     #[inline(always)]
-    pub fn new(text: &'a [u8], range: Range<usize>, in_string: bool, lines: bool) -> Self {
-        let blocks = range.start / BLOCK..range.end / BLOCK + 1;
-        let carry = Carry {
-            strings: Strings::new(in_string),
-            escapes: Escapes::default(),
-            atom: 0,
-            wide: 0,
-        };
-        Self { text, range, blocks, lines, carry }
+    pub fn new<S: Simd<Vector = V>>(
+        simd: S,
+        text: &'a [u8],
+        range: Range<usize>,
+        in_string: bool,
+        lines: bool,
+        scratch: &'a mut Scratch,
+    ) -> Self {
+        let at = range.start / Self::PLANE * Self::PLANE;
+        Self {
+            text,
+            range,
+            at,
+            strings: Strings::new(simd, in_string, lines),
+            rare: RareRules::new(simd.splat(0)),
+            scratch,
+        }
     }
 
     #[inline(always)]
     pub fn is_done(&self) -> bool {
-        self.blocks.is_empty()
+        self.at > self.range.end
     }
 
-    pub fn in_string(&self) -> bool {
-        self.carry.strings.is_open()
-    }
-
-    /// Appends the next window's skeleton to `skeleton[..length]`, and gives the new length, or
-    /// nothing if a string is invalid.
     #[inline(always)]
-    pub fn window<S: Simd>(
+    pub fn in_string(&self) -> bool {
+        self.strings.open
+    }
+
+    #[inline(always)]
+    pub fn census(&self) -> Census {
+        Census {
+            range: self.range.clone(),
+            line_feeds: self.strings.line_feeds.to_lanes().iter().sum(),
+            continuations: self.rare.continuations.to_lanes().iter().sum(),
+        }
+    }
+
+    /// Appends to `skeleton[..length]` until it has `enough` bytes, or the text is done. Gives
+    /// whether the strings were valid.
+    #[inline(always)]
+    pub fn fill<S: Simd<Vector = V>>(
         &mut self,
         simd: S,
         skeleton: &mut [u8],
-        length: usize,
-        marks: Option<&mut [Mark]>,
-    ) -> Option<usize> {
-        let mut found = Found { length, faults: 0, wide_blocks: 0 };
-        let mut carry = self.carry;
-        let first = self.blocks.start;
-        let whole = first..(first + WINDOW).min(self.range.end / BLOCK);
-        if first * BLOCK < self.range.start || whole.is_empty() {
-            let block = marks::padded(self.text, first, &self.range);
-            let mark = carry.step(simd, &block, self.lines, skeleton, &mut found);
-            if let Some(slot) = marks.and_then(|marks| marks.get_mut(first)) {
-                slot.merge(mark, marks::within(first, &self.range));
-            }
-            self.blocks.start += 1;
-        } else {
-            let blocks = &self.text.as_chunks::<BLOCK>().0[whole.clone()];
-            let marks = marks.map(|marks| &mut marks[whole.clone()]);
-            // A copy of the loop for each case keeps these tests out of it.
-            match (marks, self.lines) {
-                (None, false) => carry.steps(simd, blocks, false, None, skeleton, &mut found),
-                (None, true) => carry.steps(simd, blocks, true, None, skeleton, &mut found),
-                (Some(marks), false) => {
-                    carry.steps(simd, blocks, false, Some(marks), skeleton, &mut found)
+        length: &mut usize,
+        enough: usize,
+        mut marks: Option<&mut Marks>,
+    ) -> bool {
+        let Scratch { planes, keeps } = &mut *self.scratch;
+        while *length < enough && self.at <= self.range.end {
+            let (start, first_block) = (self.at, self.at / BLOCK);
+            let whole = (self.range.end - start).min(WINDOW * BLOCK) / Self::PLANE * Self::PLANE;
+            let is_edge = start < self.range.start || whole == 0;
+            let padded: [u8; super::WIDEST_PLANE];
+            let window = if is_edge {
+                padded = marks::padded(self.text, start, &self.range);
+                &padded[..Self::PLANE]
+            } else {
+                &self.text[start..start + whole]
+            };
+            self.at += window.len();
+
+            let mut strings = self.strings;
+            for index in 0..transpose(simd, window, planes) {
+                let stored = &planes[index * 8 * V::LANES..][..8 * V::LANES + 8];
+                let loaded = eight(
+                    #[inline(always)]
+                    |bit| {
+                        simd.load_lanes(
+                            stored[bit * V::LANES..].first_chunk().expect("spare lanes"),
+                        )
+                    },
+                );
+                let (mark, keep) = strings.plane(simd, &mut self.rare, &Planes(loaded));
+                let block = index * V::LANES;
+                keeps[block..block + V::LANES].copy_from_slice(&keep.to_lanes()[..V::LANES]);
+                if let Some(marks) = &mut marks {
+                    marks.set_plane(first_block + block, mark, is_edge.then_some(&self.range));
                 }
-                (Some(marks), true) => {
-                    carry.steps(simd, blocks, true, Some(marks), skeleton, &mut found)
-                }
             }
-            self.blocks.start = whole.end;
+            self.strings = strings;
+            *length = squeeze(simd, window, keeps, skeleton, *length);
         }
-        self.carry = carry;
-        let is_utf8 = found.wide_blocks == 0
-            || utf8::check(simd, self.text, &self.range, self.blocks.start - 1, found.wide_blocks);
-        (found.faults == 0 && is_utf8).then_some(found.length)
+        !self.strings.faults.any()
     }
 }
 
-impl Carry {
-    #[inline(always)]
-    fn steps<S: Simd>(
-        &mut self,
-        simd: S,
-        blocks: &[Block],
-        lines: bool,
-        mut marks: Option<&mut [Mark]>,
-        skeleton: &mut [u8],
-        found: &mut Found,
-    ) {
-        for (index, block) in blocks.iter().enumerate() {
-            let mark = self.step(simd, block, lines, skeleton, found);
-            if let Some(marks) = &mut marks {
-                marks[index] = mark;
-            }
+/// Gives how many sets of planes `window` makes.
+#[inline(always)]
+fn transpose<S: Simd>(simd: S, window: &[u8], out: &mut [u64]) -> usize {
+    let lanes = S::Vector::LANES;
+    for (bytes, out) in window.chunks_exact(lanes * BLOCK).zip(out.chunks_exact_mut(8 * lanes)) {
+        for (plane, out) in simd.transpose(bytes).into_iter().zip(out.chunks_exact_mut(lanes)) {
+            out.copy_from_slice(&plane.to_lanes()[..lanes]);
         }
     }
+    window.len() / (lanes * BLOCK)
+}
 
-    /// Keeps punctuation, numbers and words, each string's opening quote, and a space behind a
-    /// number or word, so that `1 2` does not become `12`. JSON Lines keeps its LFs too.
-    ///
-    /// ```text
-    /// block  { "id": 12 , "a": true }
-    /// keep   101000101111010010111111
-    /// ```
-    #[inline(always)]
-    fn step<S: Simd>(
-        &mut self,
-        simd: S,
-        block: &Block,
-        lines: bool,
-        skeleton: &mut [u8],
-        found: &mut Found,
-    ) -> Mark {
-        let mut classes = simd.classify(block);
-        if self.strings.has_escapes(classes.backslash | self.escapes.owed_digits()) {
-            let escaped = self.strings.escapes(classes.backslash);
-            classes.quote &= !escaped;
-            found.faults |= self.escapes.check(simd, block, escaped);
+#[inline(always)]
+fn squeeze<S: Simd>(
+    simd: S,
+    window: &[u8],
+    keeps: &[u64; WINDOW],
+    skeleton: &mut [u8],
+    mut length: usize,
+) -> usize {
+    let lanes = S::Vector::LANES;
+    for (blocks, keeps) in
+        window.as_chunks::<BLOCK>().0.chunks_exact(lanes).zip(keeps.chunks_exact(lanes))
+    {
+        // Slicing once a plane lets the compiler drop the checks for each block.
+        let room = &mut skeleton[length..length + (lanes + 1) * BLOCK];
+        if keeps.iter().fold(u64::MAX, |all, keep| all & keep) == u64::MAX {
+            room[..lanes * BLOCK].copy_from_slice(blocks.as_flattened());
+            length += lanes * BLOCK;
+            continue;
         }
-        let mark = self.strings.mark(simd, classes);
-        found.faults |= mark.string & !simd.having(block, 0xE0);
-
-        let bare = !(mark.string | classes.quote | classes.space);
-        let atom = bare & !classes.punctuation;
-        let after_atom = atom << 1 | self.atom;
-        self.atom = atom >> 63;
-        let mut keep = bare | (mark.string & classes.quote) | (after_atom & classes.space);
-        if lines {
-            keep |= simd.equal_to(block, b'\n');
+        let mut used = 0;
+        for (block, &keep) in blocks.iter().zip(keeps) {
+            simd.squeeze(block, keep, room[used..].first_chunk_mut().expect("room for a plane"));
+            used += keep.count_ones() as usize;
         }
-        let room = skeleton[found.length..].first_chunk_mut().expect("room for a window");
-        simd.squeeze(block, keep, room);
-        found.length += keep.count_ones() as usize;
-
-        let wide = simd.having(block, 0x80);
-        found.wide_blocks = found.wide_blocks << 1 | u64::from(wide | self.wide != 0);
-        self.wide = wide >> 63;
-        mark
+        length += used;
     }
+    length
 }

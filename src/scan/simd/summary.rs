@@ -87,10 +87,11 @@ impl Summary {
         self.assumed.len() - 1
     }
 
-    /// `rise`, given `peak` levels pushed on the last container assumed, and one never pushed.
+    /// `rise`, given `peak` levels pushed on the last container assumed, and two never pushed:
+    /// one that holds no container, or only empty ones, and those.
     #[inline(always)]
     pub(super) fn rise_with(&self, peak: usize) -> usize {
-        self.rise.max((peak + 1).saturating_sub(self.closed()))
+        self.rise.max((peak + 2).saturating_sub(self.closed()))
     }
 
     /// Moves `state` past the text, if the text can follow it. Otherwise changes nothing.

@@ -1,89 +1,47 @@
-//! Checks UTF-8 by Keiser and Lemire's method: three nibbles of each pair of neighbouring bytes
-//! are looked up, and a fault is a bit that all three entries share.
+//! Checks UTF-8, on planes.
 
-use std::ops::Range;
+use super::planes::{Next, Planes};
+use crate::kernel::Vector;
 
-use crate::kernel::{BLOCK, Simd, Vector};
+pub struct Utf8<V> {
+    next: [Next<V>; 7],
+}
 
-/// How far back a character can start.
-const BEHIND: usize = 3;
-
-const ANY: u16 = 0xFFFF;
-const ASCII: u16 = 0x00FF;
-const CONTINUATION: u16 = 0x0F00;
-const LEAD: u16 = 0xF000;
-
-/// For each bit, the pairs that it marks, as sets of nibbles: the first byte's high and low
-/// ones, and the second byte's high one.
-const PAIRS: [[u16; 3]; 8] = [
-    [LEAD, ANY, ASCII | LEAD],         // a lead with no continuation
-    [ASCII, ANY, CONTINUATION],        // a continuation with no lead
-    [1 << 0xC, 0b11, CONTINUATION],    // C0, C1: overlong
-    [1 << 0xE, 1, 0x0300],             // E0 80..9F: overlong
-    [1 << 0xE, 1 << 0xD, 0x0C00],      // ED A0..BF: a surrogate
-    [1 << 0xF, 0xFFE1, 0x0100],        // F0 80..8F: overlong; F5.. 80..8F: past U+10FFFF
-    [1 << 0xF, 0xFFF0, 0x0E00],        // F4.. 90..BF: past U+10FFFF
-    [CONTINUATION, ANY, CONTINUATION], // right for a third or fourth byte, and only there
-];
-
-const fn table(nibble: usize) -> [u8; 16] {
-    let mut table = [0; 16];
-    let mut cell = 0;
-    while cell < 16 * PAIRS.len() {
-        let (bit, value) = (cell / 16, cell % 16);
-        table[value] |= ((PAIRS[bit][nibble] >> value & 1) as u8) << bit;
-        cell += 1;
+impl<V: Vector> Utf8<V> {
+    #[inline(always)]
+    pub fn new(zero: V) -> Self {
+        Self { next: [Next(zero); 7] }
     }
-    table
-}
 
-/// Checks the blocks named in `blocks`, whose bit 0 is block `last`. Bytes outside `range` count
-/// as spaces.
-#[inline(always)]
-pub fn check<S: Simd>(
-    simd: S,
-    text: &[u8],
-    range: &Range<usize>,
-    last: usize,
-    mut blocks: u64,
-) -> bool {
-    let mut faults = simd.splat(0);
-    while blocks != 0 {
-        let start = (last - blocks.trailing_zeros() as usize) * BLOCK;
-        blocks &= blocks - 1;
-        let padded;
-        let bytes =
-            match text[..range.end].get(start.wrapping_sub(BEHIND)..).and_then(<[u8]>::first_chunk)
-            {
-                Some(bytes) if start - BEHIND >= range.start => bytes,
-                _ => {
-                    padded = pad(text, range, start);
-                    &padded
-                }
-            };
-        for at in (0..BLOCK).step_by(S::Vector::BYTES) {
-            faults = faults | vector_faults(simd, bytes, at);
-        }
+    /// Gives the continuation bytes, and the bytes that are wrong.
+    ///
+    /// ```text
+    /// bytes          C3 A9 E6 97 A5 61
+    /// leads           1  0  1  0  0  0
+    /// of 3 or more    0  0  1  0  0  0
+    /// owed            0  1  0  1  1  0    equal to the continuations
+    /// ```
+    #[inline(always)]
+    pub fn check(&mut self, planes: &Planes<V>) -> (V, V) {
+        let next = &mut self.next;
+        let [b0, b1, b2, b3, b4, b5, b6, b7] = planes.0;
+        let (continuation, lead) = (b7 & !b6, b7 & b6);
+        let (three_or_more, four) = (lead & b5, lead & b5 & b4);
+        let two_to_come = three_or_more | next[0].of(four);
+        let one_to_come = lead | next[1].of(two_to_come);
+        let owed = next[2].of(one_to_come);
+
+        let c0_or_c1 = lead & !(b5 | b4 | b3 | b2 | b1);
+        let past_f4 = four & (b3 | (b2 & (b1 | b0)));
+        // After these four leads, part of the second byte's range is barred.
+        let (from_a0, from_90) = (b5, b5 | b4);
+        let overlong = (next[3].of(planes.equal(0xE0)) & !from_a0)
+            | (next[4].of(planes.equal(0xF0)) & !from_90);
+        let surrogate = next[5].of(planes.equal(0xED)) & from_a0;
+        let too_large = next[6].of(planes.equal(0xF4)) & from_90;
+        (
+            continuation,
+            (owed ^ continuation) | c0_or_c1 | past_f4 | overlong | surrogate | too_large,
+        )
     }
-    !faults.any()
-}
-
-fn pad(text: &[u8], range: &Range<usize>, start: usize) -> [u8; BEHIND + BLOCK] {
-    let (from, to) =
-        (start.saturating_sub(BEHIND).max(range.start), (start + BLOCK).min(range.end));
-    let mut bytes = [b' '; BEHIND + BLOCK];
-    bytes[from + BEHIND - start..to + BEHIND - start].copy_from_slice(&text[from..to]);
-    bytes
-}
-
-#[inline(always)]
-fn vector_faults<S: Simd>(simd: S, bytes: &[u8; BEHIND + BLOCK], at: usize) -> S::Vector {
-    let (first, second) = (simd.load(&bytes[at + 2..]), simd.load(&bytes[at + 3..]));
-    let pairs = simd.table(&const { table(0) }).lookup(simd.high_nibbles(first))
-        & simd.table(&const { table(1) }).lookup(first & simd.splat(0x0F))
-        & simd.table(&const { table(2) }).lookup(simd.high_nibbles(second));
-    // The top bit survives where a lead of E0 or more is two back, or one of F0 or more is three.
-    let third = simd.load(&bytes[at + 1..]).saturating_sub(simd.splat(0xE0 - 0x80));
-    let fourth = simd.load(&bytes[at..]).saturating_sub(simd.splat(0xF0 - 0x80));
-    pairs ^ ((third | fourth) & simd.splat(0x80))
 }

@@ -1,4 +1,4 @@
-//! Character classes from bit planes: each is a few ANDs, for a whole plane of skeleton bytes.
+//! Character classes from bit planes: each is a few ANDs, for a whole plane of bytes.
 
 use crate::kernel::Vector;
 
@@ -28,6 +28,33 @@ impl<V: Vector> Planes<V> {
     pub fn digits(&self) -> V {
         let over_nine = self.0[3] & (self.0[2] | self.0[1]);
         self.row(b'0') & !over_nine
+    }
+
+    #[inline(always)]
+    pub fn hex_digits(&self) -> V {
+        let [b0, b1, b2, b3, b4, ..] = self.0;
+        let one_to_six = !b3 & ((b0 ^ b1) | (b1 ^ b2));
+        self.digits() | (self.pair(6, b'A') & !b4 & one_to_six)
+    }
+
+    /// The bytes below 0x20.
+    #[inline(always)]
+    pub fn controls(&self) -> V {
+        self.pair(6, 0) & !self.0[5]
+    }
+
+    /// Tab and CR differ in one bit.
+    #[inline(always)]
+    pub fn spaces(&self) -> V {
+        self.equal(b' ') | self.equal(b'\n') | (self.row(0) & self.0[3] & self.pair(0, b'\t'))
+    }
+
+    /// `{}[],:`. The brackets' low nibbles are 1011 and 1101.
+    #[inline(always)]
+    pub fn punctuation(&self) -> V {
+        let [b0, b1, b2, b3, b4, ..] = self.0;
+        let bracket = self.pair(6, b'[') & b4 & b3 & b0 & (b1 ^ b2);
+        bracket | self.equal(b',') | self.equal(b':')
     }
 
     #[inline(always)]
@@ -64,5 +91,20 @@ impl<V: Vector> Next<V> {
     #[inline(always)]
     pub fn of(&mut self, plane: V) -> V {
         plane.shift_in(std::mem::replace(&mut self.0, plane))
+    }
+}
+
+/// Tells when a rule that reaches only a few bytes can be left out for a plane.
+#[derive(Clone, Copy, Default)]
+pub struct Nearby {
+    lanes_before: u32,
+}
+
+impl Nearby {
+    /// Whether `plane` has a bit, or the plane before had one in its last lane.
+    #[inline(always)]
+    pub fn any<V: Vector>(&mut self, plane: V) -> bool {
+        let before = std::mem::replace(&mut self.lanes_before, plane.occupied_lanes());
+        self.lanes_before | before >> (V::LANES - 1) != 0
     }
 }
