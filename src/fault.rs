@@ -88,4 +88,9 @@ pub struct Fault {
 
 impl Fault {
     pub const OPEN_LISTED: usize = 8;
+
+    /// Whether the blame is on the first byte of a token that went wrong later.
+    pub fn is_in_token(&self) -> bool {
+        matches!(self.kind, FaultKind::BadWord | FaultKind::BadEscape | FaultKind::BadUtf8)
+    }
 }

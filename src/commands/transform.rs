@@ -78,7 +78,7 @@ fn count_bad_lines(outcome: &Outcome, skipped: bool, console: &mut Console) {
     let fate = if skipped { "skipped" } else { "passed through" };
     let mut warning =
         Diagnostic::warning(Code::BadLines, format!("{} bad {lines} {fate}", outcome.bad_lines));
-    if skipped && outcome.good_lines == 0 {
+    if skipped && !outcome.any_good_line {
         warning =
             warning.hint("no line was JSON; if text stands before each record, add --skip-prefix");
         console.raise(Status::BadData);

@@ -23,6 +23,8 @@ const SMALL_FILE: u64 = 32 * 1024;
 #[derive(Clone, Copy)]
 pub struct Reading {
     pub chunk: usize,
+    /// How many times larger the chunks of a large mapped file may be: a power of two.
+    pub growth: usize,
     pub map: bool,
     /// Cut only at line ends, and refuse a line longer than this.
     pub whole_lines: Option<u64>,
@@ -32,7 +34,7 @@ pub struct Reading {
 
 impl Default for Reading {
     fn default() -> Self {
-        Self { chunk: CHUNK, map: true, whole_lines: None, jsonc: None }
+        Self { chunk: CHUNK, growth: 1, map: true, whole_lines: None, jsonc: None }
     }
 }
 
@@ -135,9 +137,7 @@ impl Source {
             .filter(|_| reading.map && reading.jsonc.is_none() && is_plain && small.is_none())
             .and_then(|size| map_rest(&file, unread, size));
         let mut source = match mapping {
-            Some(mapping) => {
-                Self::new(Supply::Mapped(mapping), reading, Compression::None, encoding)
-            }
+            Some(mapping) => Self::of_mapping(mapping, reading, encoding),
             None => {
                 // No larger a buffer than a small file needs.
                 let chunk = small
@@ -157,16 +157,19 @@ impl Source {
 
     /// For UTF-8 that is already in memory, as if it were a mapped file.
     pub fn of_memory(bytes: Arc<Vec<u8>>, reading: Reading) -> Self {
-        let (size, encoding) = (Some(bytes.len() as u64), Encoding::of(&bytes));
+        let encoding = Encoding::of(&bytes);
         let mapping = Mapping::of_memory(bytes, encoding.mark_length() as u64);
+        Self::of_mapping(mapping, Reading { jsonc: None, ..reading }, encoding)
+    }
+
+    fn of_mapping(mapping: Mapping, mut reading: Reading, encoding: Encoding) -> Self {
+        let size = mapping.size;
+        // As large as is allowed, while there are still enough to share out evenly.
+        let growth = (size / reading.chunk as u64 / 32).next_power_of_two();
+        reading.chunk *= growth.min(reading.growth as u64) as usize;
         Self {
-            size,
-            ..Self::new(
-                Supply::Mapped(mapping),
-                Reading { jsonc: None, ..reading },
-                Compression::None,
-                encoding,
-            )
+            size: Some(size),
+            ..Self::new(Supply::Mapped(mapping), reading, Compression::None, encoding)
         }
     }
 
@@ -255,7 +258,7 @@ fn map_rest(file: &Arc<File>, unread: u64, size: u64) -> Option<Mapping> {
         .ok()?
         .checked_sub(unread)
         .filter(|&position| position < size)?;
-    let mapping = Mapping::of_file(Arc::clone(file), position, size).ok()?;
+    let mapping = Mapping::of_file(file, position, size).ok()?;
     (&**file).seek(SeekFrom::Start(size)).ok().map(|_| mapping)
 }
 
@@ -265,6 +268,10 @@ fn next_mapped(
     slot: &mut Slot,
 ) -> std::io::Result<Sequel> {
     let (mut wanted, left) = (reading.chunk, mapping.size - mapping.position);
+    if reading.whole_lines.is_none() {
+        // Chunks that start at round offsets line up with cache lines and segments.
+        wanted -= (mapping.position % wanted as u64) as usize;
+    }
     loop {
         let (shared, mut range) = mapping.ahead(wanted)?;
         if let Some(limit) = reading.whole_lines.filter(|_| (wanted as u64) < left) {
@@ -290,8 +297,8 @@ fn next_mapped(
                 }
             }
         }
-        slot.shared = Some((Arc::clone(shared), range.clone()));
-        mapping.position += range.len() as u64;
+        slot.shared = Some((shared, range.clone()));
+        mapping.advance(range.len());
         return Ok(if mapping.position == mapping.size { Sequel::End } else { Sequel::More });
     }
 }

@@ -1,6 +1,7 @@
 //! How `extract` spells a row.
 
 use super::buffer::Buffer;
+use crate::kernel::{BLOCK, Kernel};
 use crate::pointer::Pointer;
 use crate::string::{decode_into, encode_into};
 
@@ -39,10 +40,12 @@ impl<'a> Value<'a> {
 /// A string holds a NUL, which ends a field in this format.
 pub struct HoldsNul;
 
-pub struct Cells {
-    format: RowFormat,
-    /// For each column, its key and colon in [`RowFormat::Object`].
-    keys: Vec<Vec<u8>>,
+#[derive(Clone, Copy)]
+pub struct Cells<'a, K> {
+    pub kernel: K,
+    pub format: RowFormat,
+    /// Each column's [`key`].
+    pub keys: &'a [Vec<u8>],
 }
 
 /// The bytes that keep a text from being copied as it is, by format.
@@ -67,32 +70,26 @@ fn kinds(text: &[u8]) -> u8 {
 
 /// Whether a string's body has neither a backslash nor `also`. A short one takes no loop.
 #[inline(always)]
-fn is_plain(body: Value, also: u8) -> bool {
-    const SHORT: usize = 32;
-    match body.bytes.first_chunk::<SHORT>() {
-        Some(bytes) if body.length <= SHORT => {
-            let hit = |index: usize| {
-                (index < body.length as u8 as usize)
-                    & ((bytes[index] == b'\\') | (bytes[index] == also))
-            };
-            !(0..SHORT).fold(false, |found, index| found | hit(index))
+fn is_plain(kernel: impl Kernel, body: Value, also: u8) -> bool {
+    match body.bytes.first_chunk() {
+        Some(block) if body.length < BLOCK => {
+            (kernel.equal_to(block, b'\\') | kernel.equal_to(block, also)).trailing_zeros() as usize
+                >= body.length
         }
         _ => memchr::memchr2(b'\\', also, body.text()).is_none(),
     }
 }
 
-impl Cells {
-    pub fn new(format: RowFormat, pointers: &[Pointer]) -> Self {
-        let key = |pointer: &Pointer| {
-            let mut key = Vec::new();
-            encode_into(pointer.as_str(), &mut key);
-            key.push(b':');
-            key
-        };
-        Self { format, keys: pointers.iter().map(key).collect() }
-    }
+/// A column's key and colon in [`RowFormat::Object`].
+pub fn key(pointer: &Pointer) -> Vec<u8> {
+    let mut key = Vec::new();
+    encode_into(pointer.as_str(), &mut key);
+    key.push(b':');
+    key
+}
 
-    pub fn header(&self) -> Vec<u8> {
+impl<K: Kernel> Cells<'_, K> {
+    pub fn header(self) -> Vec<u8> {
         let (mut out, mut scratch) = (Buffer::default(), Vec::new());
         let row = self.begin(&mut out);
         for (column, key) in self.keys.iter().enumerate() {
@@ -106,7 +103,7 @@ impl Cells {
 
     /// Gives where the row's cells start.
     #[inline(always)]
-    pub fn begin(&self, out: &mut Buffer) -> usize {
+    pub fn begin(self, out: &mut Buffer) -> usize {
         match self.format {
             RowFormat::Json if self.keys.len() > 1 => out.push(b'['),
             RowFormat::Object => out.push(b'{'),
@@ -117,7 +114,7 @@ impl Cells {
 
     /// Gives the byte that ends the row.
     #[inline(always)]
-    pub fn end(&self, row: usize, out: &mut Buffer) -> u8 {
+    pub fn end(self, row: usize, out: &mut Buffer) -> u8 {
         match self.format {
             RowFormat::Json if self.keys.len() > 1 => out.push(b']'),
             RowFormat::Object => out.push(b'}'),
@@ -131,7 +128,7 @@ impl Cells {
 
     #[inline(always)]
     pub fn cell(
-        &self,
+        self,
         row: usize,
         column: usize,
         value: Option<Value>,
@@ -178,13 +175,13 @@ impl Cells {
 
     #[inline(always)]
     fn string(
-        &self,
+        self,
         body: Value,
         separator: u8,
         scratch: &mut Vec<u8>,
         out: &mut Buffer,
     ) -> Result<(), HoldsNul> {
-        if is_plain(body, separator) && !self.is_formula(body.text()) {
+        if is_plain(self.kernel, body, separator) && !self.is_formula(body.text()) {
             out.extend_prefix(body.bytes, body.length);
             return Ok(());
         }
@@ -199,12 +196,12 @@ impl Cells {
 
     /// Whether a spreadsheet would compute this string, and should not.
     #[inline(always)]
-    fn is_formula(&self, text: &[u8]) -> bool {
+    fn is_formula(self, text: &[u8]) -> bool {
         self.format == RowFormat::Csv { formula_guard: true }
             && matches!(text, [b'=' | b'+' | b'-' | b'@' | b'\t' | b'\r', ..])
     }
 
-    fn escaped(&self, text: &[u8], guard: bool, out: &mut Buffer) {
+    fn escaped(self, text: &[u8], guard: bool, out: &mut Buffer) {
         let guard: &[u8] = if guard { b"'" } else { b"" };
         match self.format {
             RowFormat::Tsv if kinds(text) & NEEDS_TSV_ESCAPE != 0 => {

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::buffer::Buffer;
-use super::cells::{Cells, HoldsNul, RowFormat, Value};
+use super::cells::{self, Cells, RowFormat, Value};
 use super::condition::Condition;
 use super::held::{RecordStart, too_large};
 use super::trie::Trie;
@@ -11,7 +11,7 @@ use super::walker::Walker;
 use super::{Chunk, Ending, Fragment, Halt, Job, Memory, Output, Plan};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
-use crate::kernel::{Kernel, with_kernel};
+use crate::kernel::{Kernel, Swar, with_kernel};
 use crate::pointer::Pointer;
 
 /// What stands for a value that is not there.
@@ -46,7 +46,7 @@ pub struct Extract {
     nodes: Vec<usize>,
     /// Those whose text is needed, once each.
     held: Vec<usize>,
-    cells: Cells,
+    keys: Vec<Vec<u8>>,
 }
 
 impl Extract {
@@ -62,12 +62,12 @@ impl Extract {
         }
         trie.counts_commas |= query.length;
         let held = (0..trie.nodes.len()).filter(|&node| trie.nodes[node].holds).collect();
-        let cells = Cells::new(query.format, &query.pointers);
-        Self { query, trie, nodes, held, cells }
+        let keys = query.pointers.iter().map(cells::key).collect();
+        Self { query, trie, nodes, held, keys }
     }
 
     pub fn header(&self) -> Vec<u8> {
-        self.cells.header()
+        Cells { kernel: Swar, format: self.query.format, keys: &self.keys }.header()
     }
 }
 
@@ -102,6 +102,9 @@ impl Values<'_> {
     #[inline(always)]
     fn gather(&mut self, kernel: impl Kernel, chunk: &Chunk, fragment: &Fragment, held: &[usize]) {
         self.in_one_piece = fragment.begins && fragment.ending == Ending::Complete;
+        if self.in_one_piece && !self.walker.holds_container {
+            return;
+        }
         for &node in held {
             let span = &self.walker.spans[node];
             if (span.is_container() || !self.in_one_piece)
@@ -164,6 +167,7 @@ impl Extractor<'_> {
         out: &mut Output,
     ) -> Result<(), Halt> {
         let Extract { query, nodes, held, .. } = self.plan;
+        let mut all_matched = false;
         for fragment in fragments {
             self.start.follow(chunk, fragment);
             self.values.walker.walk(kernel, chunk, fragment);
@@ -180,11 +184,11 @@ impl Extractor<'_> {
                 continue;
             }
             let passes = self.passes(chunk);
-            if complete || passes {
-                self.note_matches(&mut out.batch.matched);
+            if (complete || passes) && !all_matched {
+                all_matched = self.note_matches(&mut out.batch.matched);
             }
             if passes {
-                self.row(chunk, out)?;
+                self.row(kernel, chunk, out)?;
                 if query.first {
                     return Err(Halt::Satisfied);
                 }
@@ -201,8 +205,8 @@ impl Extractor<'_> {
         })
     }
 
-    #[inline(always)]
-    fn note_matches(&self, matched: &mut Vec<bool>) {
+    /// Gives whether every pointer has matched by now.
+    fn note_matches(&self, matched: &mut Vec<bool>) -> bool {
         let Extract { query, nodes, .. } = self.plan;
         if matched.is_empty() {
             matched.resize(nodes.len(), false);
@@ -214,11 +218,30 @@ impl Extractor<'_> {
                 *matched = if counted { span.is_container() } else { span.is_found() };
             }
         }
+        !matched.contains(&false)
+    }
+
+    /// A copy for each format, in which that is a constant, keeps tests of it out of the loop.
+    #[inline(always)]
+    fn row(&mut self, kernel: impl Kernel, chunk: &Chunk, out: &mut Output) -> Result<(), Halt> {
+        match self.plan.query.format {
+            RowFormat::Json => self.row_as(kernel, RowFormat::Json, chunk, out),
+            RowFormat::Tsv => self.row_as(kernel, RowFormat::Tsv, chunk, out),
+            format @ RowFormat::Csv { .. } => self.row_as(kernel, format, chunk, out),
+            format => self.row_as(kernel, format, chunk, out),
+        }
     }
 
     #[inline(always)]
-    fn row(&mut self, chunk: &Chunk, out: &mut Output) -> Result<(), Halt> {
-        let Extract { query, nodes, cells, .. } = self.plan;
+    fn row_as(
+        &mut self,
+        kernel: impl Kernel,
+        format: RowFormat,
+        chunk: &Chunk,
+        out: &mut Output,
+    ) -> Result<(), Halt> {
+        let Extract { query, nodes, keys, .. } = self.plan;
+        let cells = Cells { kernel, format, keys };
         let buffer = &mut out.batch.buffer;
         let before = buffer.len();
         let row = cells.begin(buffer);
@@ -229,18 +252,16 @@ impl Extractor<'_> {
                 span if span.is_container() => Some(spell(span.length, &mut digits)),
                 _ => None,
             };
-            let written = match (value, &query.missing) {
-                (None, Missing::Error) => Err(required(pointer, query.length)),
-                (None, Missing::Default(text)) => Ok(Some(Value::whole(text))),
-                _ => Ok(value),
+            let value = match &query.missing {
+                Missing::Default(text) if value.is_none() => Some(Value::whole(text)),
+                _ => value,
             };
-            let refusal = match written {
-                Ok(value) => match cells.cell(row, column, value, &mut self.scratch, buffer) {
-                    Ok(()) => continue,
-                    Err(HoldsNul) => holds_nul(pointer),
-                },
-                Err(refusal) => refusal,
-            };
+            let is_absent = value.is_none() && matches!(query.missing, Missing::Error);
+            if !is_absent && cells.cell(row, column, value, &mut self.scratch, buffer).is_ok() {
+                continue;
+            }
+            let refusal =
+                if is_absent { required(pointer, query.length) } else { holds_nul(pointer) };
             buffer.truncate(before);
             return Err(refusal.pointer(pointer.as_str()).at(self.start.place(chunk)).into());
         }

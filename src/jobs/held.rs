@@ -52,7 +52,7 @@ impl Held {
     /// Checks that the record, with this fragment, is within the limit.
     pub fn admit(&mut self, chunk: &Chunk, fragment: &Fragment) -> Result<(), Halt> {
         self.start.follow(chunk, fragment);
-        if chunk.offset + fragment.end as u64 - self.start.offset > self.limit {
+        if chunk.sure_end(fragment).saturating_sub(self.start.offset) > self.limit {
             return Err(too_large(self.what, self.limit).at(self.start.place(chunk)).into());
         }
         Ok(())

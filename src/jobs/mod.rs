@@ -47,6 +47,24 @@ pub struct Chunk<'a> {
     pub floor: usize,
     /// The depth at which records start: 0, but for `--each`.
     pub record_depth: usize,
+    /// The bytes at its end that start a word, escape or character which may yet prove bad.
+    pub unsure: usize,
+    /// Where such a one started, if this chunk has proved it bad.
+    pub retracted: Option<u64>,
+}
+
+impl Chunk<'_> {
+    /// The offset up to which `fragment`'s record is known to be valid. Limits count up to there,
+    /// so that a limit and a fault close together give one message wherever the chunks end.
+    #[inline(always)]
+    pub fn sure_end(&self, fragment: &Fragment) -> u64 {
+        let end = self.offset + fragment.end as u64;
+        match fragment.ending {
+            Ending::Continued => end - self.unsure as u64,
+            Ending::Broken if !fragment.begins => self.retracted.unwrap_or(end),
+            _ => end,
+        }
+    }
 }
 
 /// As much of one record as lies in one chunk. It may end in white space.

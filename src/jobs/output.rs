@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Place};
 use crate::fault::Fault;
 
 /// A batch larger than this is handed on before its chunk is finished.
-const FULL: usize = 3 << 20;
+const FULL: usize = 2 << 20;
 const FULL_OF_NOTICES: usize = 1024;
 
 /// Why a job takes no more of this input.

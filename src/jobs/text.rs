@@ -67,6 +67,16 @@ impl<'a> Text<'a> {
         self.find(range, |mark| mark.space | mark.punctuation | mark.string)
     }
 
+    /// How far the next white space or punctuation is from `at`, up to a block's length. Two
+    /// blocks are read, so that there is no branch on where a block ends.
+    #[inline(always)]
+    pub fn short_scalar_length(&self, at: usize) -> usize {
+        let (near, far) = (self.marks.get(at / BLOCK), self.marks.get(at / BLOCK + 1));
+        let ends = u128::from(far.space | far.punctuation) << BLOCK
+            | u128::from(near.space | near.punctuation);
+        ((ends >> (at % BLOCK)) as u64).trailing_zeros() as usize
+    }
+
     /// The index just past the bracket that takes `depth` to 0. A block that cannot do that is
     /// passed over by counting its brackets.
     #[inline(always)]

@@ -15,6 +15,7 @@ mod sse42;
 mod swar;
 mod vector;
 
+pub use swar::Swar;
 pub use vector::{Simd, Vector, eight};
 
 /// The bytes that one `u64` mask describes: bit `i` is byte `i`.
@@ -33,6 +34,7 @@ pub struct Classes {
 
 pub trait Classify: Copy {
     fn classify(self, block: &Block) -> Classes;
+    fn equal_to(self, block: &Block, byte: u8) -> u64;
     /// The bytes that have a bit of `bits` set.
     fn having(self, block: &Block, bits: u8) -> u64;
 }
@@ -92,7 +94,7 @@ fn list_bits(mut bits: u64, out: &mut [u16; BLOCK], lowest: impl Fn(u64) -> u16)
 /// A kernel that this CPU has, chosen at run time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AnyKernel {
-    Swar(swar::Swar),
+    Swar(Swar),
     #[cfg(target_arch = "x86_64")]
     Sse42(sse42::Sse42),
     #[cfg(target_arch = "x86_64")]
@@ -104,7 +106,7 @@ pub enum AnyKernel {
 }
 
 impl AnyKernel {
-    pub const SWAR: Self = Self::Swar(swar::Swar);
+    pub const SWAR: Self = Self::Swar(Swar);
 
     /// Slowest first.
     pub fn available() -> impl Iterator<Item = Self> {

@@ -45,6 +45,11 @@ impl Classify for Swar {
     }
 
     #[inline(always)]
+    fn equal_to(self, block: &Block, byte: u8) -> u64 {
+        mask(block, |word| equal(word, byte))
+    }
+
+    #[inline(always)]
     fn having(self, block: &Block, bits: u8) -> u64 {
         mask(block, |word| nonzero(word & (ONES * u64::from(bits))))
     }

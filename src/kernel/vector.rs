@@ -71,15 +71,6 @@ pub trait Simd: Kernel {
     /// Turns `8 * Vector::BYTES` bytes into planes: bit `i` of plane `b` is bit `b` of byte `i`.
     fn transpose(self, bytes: &[u8]) -> [Self::Vector; 8];
 
-    #[inline(always)]
-    fn equal_to(self, block: &Block, byte: u8) -> u64 {
-        self.mask(
-            block,
-            #[inline(always)]
-            |bytes| bytes.equal(self.splat(byte)),
-        )
-    }
-
     /// Of each lane.
     #[inline(always)]
     fn count_ones(self, plane: Self::Vector) -> Self::Vector {
@@ -139,6 +130,15 @@ impl<S: Simd> Classify for S {
                 |bytes| punctuation.lookup(bytes).equal(bytes | curly),
             ),
         }
+    }
+
+    #[inline(always)]
+    fn equal_to(self, block: &Block, byte: u8) -> u64 {
+        self.mask(
+            block,
+            #[inline(always)]
+            |bytes| bytes.equal(self.splat(byte)),
+        )
     }
 
     #[inline(always)]

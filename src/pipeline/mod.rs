@@ -82,7 +82,15 @@ impl Setup<'_> {
     /// How a source must be read for this setup.
     pub fn reading(&self) -> Reading {
         let holds_lines = self.skip_prefix || self.drops_bad_lines();
-        Reading { whole_lines: holds_lines.then_some(self.max_value), ..Reading::default() }
+        // Threads that fault in the same segment of a mapping slow each other down, so the less a
+        // chunk leaves to keep in cache, the larger it is: up to a whole segment.
+        let growth = match self.plan.map(Plan::memory) {
+            _ if holds_lines || self.bad_lines == BadLines::Report(0) => 1,
+            None => 8,
+            Some(Memory::None) => 2,
+            Some(_) => 1,
+        };
+        Reading { growth, whole_lines: holds_lines.then_some(self.max_value), ..Reading::default() }
     }
 
     fn drops_bad_lines(&self) -> bool {
@@ -133,8 +141,8 @@ pub struct Outcome {
     pub satisfied: bool,
     pub write_error: Option<io::Error>,
     pub bad_lines: u64,
-    /// Counted only when bad ones are dropped.
-    pub good_lines: u64,
+    /// Known only when bad ones are dropped.
+    pub any_good_line: bool,
     /// As in [`Batch`](crate::jobs::Batch).
     pub matched: Vec<bool>,
 }
@@ -144,7 +152,7 @@ impl Outcome {
     pub fn add(&mut self, other: &Self) {
         self.satisfied |= other.satisfied;
         self.bad_lines += other.bad_lines;
-        self.good_lines += other.good_lines;
+        self.any_good_line |= other.any_good_line;
         self.note_matches(&other.matched);
     }
 

@@ -36,7 +36,7 @@ pub struct Arrival<'a> {
 /// What linking says of a chunk.
 pub struct Linked {
     pub start: Edge,
-    pub end_depth: usize,
+    pub end: Edge,
     pub trail: Trail,
     pub tally: Tally,
     /// Whether an earlier chunk has ended the input.
@@ -59,6 +59,12 @@ impl<'a> Scanning<'a> {
             kernel: setup.kernel,
             rules: setup.rules,
             recover: setup.bad_lines != BadLines::Fail || setup.skip_prefix,
+            most_faults: match setup.bad_lines {
+                BadLines::Report(most @ 1..) if setup.plan.is_none() && !setup.skip_prefix => {
+                    usize::try_from(most).unwrap_or(usize::MAX)
+                }
+                _ => usize::MAX,
+            },
             mark: setup.plan.is_some(),
         };
         Self { setup, scanner: Scanner::new(settings), blanked: Vec::new(), no_record: Vec::new() }
@@ -96,7 +102,7 @@ impl<'a> Scanning<'a> {
         let next = Locator::new(self.setup.kernel, &link.trail, slot.written(), Some(tally))
             .next_trail(content_end);
         let trail = std::mem::replace(&mut link.trail, next);
-        Linked { start, end_depth: link.state.stack.depth(), trail, tally, overtaken, long_line }
+        Linked { start, end: link.state.edge(), trail, tally, overtaken, long_line }
     }
 
     /// A chunk of whole lines owes nothing to any other.

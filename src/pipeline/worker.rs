@@ -107,7 +107,12 @@ impl<'a, 'b> Worker<'a, 'b> {
                 offset,
                 locator: &locator,
                 start: linked.start,
-                end_depth: linked.end_depth,
+                end_depth: linked.end.depth,
+                unsure: linked.end.token.stub_length(),
+                retracted: faults
+                    .first()
+                    .filter(|fault| fault.is_in_token() && fault.offset < offset)
+                    .map(|fault| fault.offset),
                 floor: if faults.is_empty() { scanning.scanner.floor } else { 0 },
                 record_depth: setup.each.map_or(0, |each| each.depth),
             };
@@ -128,6 +133,7 @@ impl<'a, 'b> Worker<'a, 'b> {
         if !delivery.has_ended() {
             let good_lines = working.as_ref().map(Working::records);
             conclude(setup, delivery, halt, faults, good_lines, &locator);
+            delivery.outcome.bad_lines += scanning.scanner.unlisted;
             end_of_chunk(setup, delivery, &linked, sequel, &locator, offset);
         }
         delivery.report_ready(&locator);
@@ -175,7 +181,7 @@ fn conclude(
 ) {
     let notice = |fault: &Fault| Notice::Fault(fault.clone(), locator.place(fault.offset));
     if let Some((good, bad)) = records.filter(|_| setup.drops_bad_lines()) {
-        delivery.outcome.good_lines += good;
+        delivery.outcome.any_good_line |= good > 0;
         delivery.outcome.bad_lines += bad;
     }
     match (halt, setup.bad_lines) {
@@ -192,6 +198,7 @@ fn conclude(
                     delivery.outcome.bad_lines += 1;
                 } else {
                     delivery.notice(notice(fault));
+                    delivery.report_ready(locator);
                 }
             }
         }

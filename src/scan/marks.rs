@@ -47,9 +47,9 @@ struct Group([[u64; GROUP]; MASKS]);
 pub struct Marks(Vec<Group>);
 
 impl Marks {
-    /// Makes room for a text of `length` bytes, and for the padding behind it.
+    /// Makes room for a text of `length` bytes, and for a block behind it.
     pub fn cover(&mut self, length: usize) {
-        let groups = length / (GROUP * BLOCK) + 1;
+        let groups = (length + BLOCK) / (GROUP * BLOCK) + 1;
         self.0.resize(groups.max(self.0.len()), Group([[0; _]; _]));
     }
 

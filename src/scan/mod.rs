@@ -80,6 +80,8 @@ pub struct Settings {
     pub rules: Rules,
     /// Whether to go on after a fault, at the next line. Only for JSON Lines.
     pub recover: bool,
+    /// How many of a chunk's bad lines are worth listing.
+    pub most_faults: usize,
     /// Whether a job wants [`Scanner::marks`].
     pub mark: bool,
 }
@@ -108,6 +110,8 @@ pub struct Scanner {
     pub census: Census,
     /// In order. Without `recover`, only the first counts.
     pub faults: Vec<Fault>,
+    /// Bad lines past [`Settings::most_faults`].
+    pub unlisted: u64,
     /// The chunk never goes shallower than this.
     pub floor: usize,
 }
@@ -122,6 +126,7 @@ impl Scanner {
             marks: Marks::default(),
             census: Census::default(),
             faults: Vec::new(),
+            unlisted: 0,
             floor: 0,
         }
     }
@@ -132,7 +137,7 @@ impl Scanner {
         let length = text.bytes.len();
         self.dirty = !self.faults.is_empty();
         self.faults.clear();
-        (self.floor, self.census) = (0, Census::default());
+        (self.unlisted, self.floor, self.census) = (0, 0, Census::default());
         if self.settings.mark {
             self.marks.cover(length);
         }
@@ -228,7 +233,11 @@ impl Scanner {
                 if state.token != Token::BadLine
                     && let Err(fault) = self.check(state, text, line)
                 {
-                    self.faults.push(fault);
+                    if self.faults.len() < self.settings.most_faults {
+                        self.faults.push(fault);
+                    } else {
+                        self.unlisted += 1;
+                    }
                     state.restart(Token::BadLine);
                     self.dirty = true;
                 }
@@ -237,7 +246,7 @@ impl Scanner {
                     state.restart(Token::None);
                 }
                 // What follows is probably good, unless bad lines are the rule.
-                if self.faults.len() * RARE_FAULT < at && was_bad {
+                if (self.faults.len() + self.unlisted as usize) * RARE_FAULT < at && was_bad {
                     break;
                 }
             }

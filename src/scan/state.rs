@@ -103,6 +103,13 @@ pub enum Token {
 }
 
 impl Token {
+    pub fn stub_length(self) -> usize {
+        match self {
+            Self::StringStub(stub) | Self::Word(stub) => stub.bytes().len(),
+            _ => 0,
+        }
+    }
+
     pub fn is_string(self) -> bool {
         matches!(self, Self::String | Self::StringStub(_))
     }

@@ -139,10 +139,12 @@ impl Linter {
         let needed =
             scalar.kind == Kind::Key || (scalar.kind == Kind::Atom && self.lints.unsafe_numbers);
         let room = self.limit.saturating_sub(self.path.key_bytes() + self.head.len() as u64);
-        let fits = !needed || bytes.len() as u64 <= room;
+        let sure_end = if complete { chunk.offset + end as u64 } else { chunk.sure_end(fragment) };
+        let fits =
+            !needed || self.path.key_bytes() + sure_end.saturating_sub(scalar.offset) <= self.limit;
 
         if scalar.kind != Kind::Atom && (self.lints.lone_surrogates || self.lints.noncharacters) {
-            let admitted = if fits { bytes } else { &bytes[..room as usize] };
+            let admitted = if fits { bytes } else { &bytes[..bytes.len().min(room as usize)] };
             self.characters.check(
                 self.lints,
                 admitted,

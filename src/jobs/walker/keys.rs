@@ -16,22 +16,32 @@ pub enum Glance {
 #[inline(always)]
 pub fn glance(node: &Node, before_colon: &[u8]) -> Glance {
     let Some(last) = before_colon.last_chunk::<16>() else { return Glance::Unsure };
-    let escapes = last.iter().fold(false, |found, &byte| found | (byte == b'\\'));
-    if escapes | (last[15] != b'"') {
+    let [earlier, ending] = [0, 1].map(|half| u64::from_le_bytes(last.as_chunks().0[half]));
+    if has_backslash(earlier) | has_backslash(ending) | (last[15] != b'"') {
         return Glance::Unsure;
     }
-    let ending = u64::from_le_bytes(last.as_chunks().0[1]);
     if node.endings >> ending_hash(ending) & 1 == 0 {
         return Glance::Unwanted;
     }
     let Some(child) = node.children.iter().find(|child| ending & child.mask == child.ending) else {
         return Glance::Unwanted;
     };
+    // The eight bytes held a short name's opening quote too.
     let whole = child.name.len() <= 6 || {
-        let before_name = before_colon[..before_colon.len() - 1].strip_suffix(&child.name[..]);
-        matches!(before_name, Some([.., before, b'"']) if *before != b'\\')
+        let start = (before_colon.len() - 1).wrapping_sub(child.name.len());
+        let rest = child.name[..child.name.len() - 7].iter();
+        matches!(before_colon.get(start.wrapping_sub(2)..), Some([before, b'"', key @ ..])
+            if *before != b'\\' && rest.zip(key).all(|(wanted, byte)| wanted == byte))
     };
     if whole && child.plain { Glance::Child(child.node) } else { Glance::Unsure }
+}
+
+/// Mycroft's test for a zero byte.
+#[inline(always)]
+fn has_backslash(word: u64) -> bool {
+    const ONES: u64 = 0x0101_0101_0101_0101;
+    let others = word ^ (ONES * u64::from(b'\\'));
+    others.wrapping_sub(ONES) & !others & (ONES * 0x80) != 0
 }
 
 /// Reads keys in full.

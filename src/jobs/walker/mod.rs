@@ -4,9 +4,11 @@
 mod keys;
 mod stops;
 
+use std::ops::Range;
+
 use super::trie::Trie;
 use super::{Chunk, Ending, Fragment};
-use crate::kernel::Kernel;
+use crate::kernel::{BLOCK, Kernel};
 use keys::{Glance, Keys};
 use stops::Stops;
 
@@ -64,6 +66,8 @@ pub struct Walker<'a> {
     limit: u64,
     /// Whether one had more.
     pub too_large: bool,
+    /// Whether one in this record is a container.
+    pub holds_container: bool,
     /// By node.
     pub spans: Vec<Span>,
     step: Step,
@@ -78,6 +82,7 @@ impl<'a> Walker<'a> {
             first_wins,
             limit,
             too_large: false,
+            holds_container: false,
             spans: vec![Span::MISSING; trie.nodes.len()],
             step: Step::Done,
             keys: Keys::new(trie.longest_key),
@@ -95,6 +100,7 @@ impl<'a> Walker<'a> {
     pub fn walk(&mut self, kernel: impl Kernel, chunk: &Chunk, fragment: &Fragment) {
         if fragment.begins {
             self.spans.fill(Span::MISSING);
+            self.holds_container = false;
             self.step = Step::Value(0);
         }
         let mut list = self.list.take().unwrap_or_else(|| Box::new([0; _]));
@@ -128,10 +134,11 @@ impl<'a> Walker<'a> {
 
     fn pause(&mut self, chunk: &Chunk, fragment: &Fragment) {
         self.keys.remember(&chunk.text, fragment);
-        let end = chunk.offset + fragment.end as u64;
+        let end = chunk.sure_end(fragment);
         for (span, node) in self.spans.iter().zip(&self.trie.nodes) {
-            self.too_large |=
-                node.holds && span.is_found() && span.end.min(end) - span.start > self.limit;
+            self.too_large |= node.holds
+                && span.is_found()
+                && span.end.min(end).saturating_sub(span.start) > self.limit;
         }
     }
 
@@ -200,6 +207,7 @@ impl<'a> Walker<'a> {
             return Step::Scalar(node);
         }
         stops.enter(at);
+        self.holds_container |= wanted.holds;
         let has_children = if first_byte == b'{' {
             !wanted.children.is_empty()
         } else {
@@ -220,6 +228,28 @@ impl<'a> Walker<'a> {
         wanted.parent.map_or(Step::Done, Step::Inside)
     }
 
+    /// A short cut for the usual value: a short scalar, behind one space at most, for a node that
+    /// has had none.
+    #[inline(always)]
+    fn take_scalar(&mut self, chunk: &Chunk, node: usize, range: Range<usize>) -> bool {
+        let Some(&[first, second]) = chunk.text.bytes[range.start..].first_chunk() else {
+            return false;
+        };
+        let (start, first_byte) =
+            if first == b' ' { (range.start + 1, second) } else { (range.start, first) };
+        let length = chunk.text.short_scalar_length(start);
+        let span = &mut self.spans[node];
+        let is_usual = (1..BLOCK).contains(&length)
+            & (start + length < range.end)
+            & !span.is_found()
+            & (length as u64 <= self.limit);
+        if is_usual {
+            let start = chunk.offset + start as u64;
+            *span = Span { start, end: start + length as u64, length: 0, first_byte };
+        }
+        is_usual
+    }
+
     /// Reads `node`'s container up to the next thing to do, and gives that and where it starts.
     /// Until the container closes, its `length` is the number of its commas.
     #[inline(always)]
@@ -235,7 +265,12 @@ impl<'a> Walker<'a> {
         // A key that may have begun in an earlier fragment is read in full.
         let own_text = if fragment.begins { 0 } else { fragment.start };
         loop {
-            let at = stops.next(kernel, text)?;
+            let Some(at) = stops.listed() else {
+                if stops.fill(kernel, text) {
+                    continue;
+                }
+                return None;
+            };
             let child = match text.bytes[at] {
                 b':' => match keys::glance(wanted, &text.bytes[own_text..at]) {
                     Glance::Unwanted => continue,
@@ -270,7 +305,9 @@ impl<'a> Walker<'a> {
             if let Some(child) =
                 child.filter(|&child| !(self.first_wins && self.spans[child].is_found()))
             {
-                return Some((Step::Value(child), at + 1));
+                if !self.take_scalar(chunk, child, at + 1..fragment.end) {
+                    return Some((Step::Value(child), at + 1));
+                }
             }
         }
     }

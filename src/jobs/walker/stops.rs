@@ -1,6 +1,8 @@
 //! The brackets and colons of a fragment, listed a batch at a time. Reading a list keeps block
 //! edges out of the walk's branches, which then repeat from record to record and are predicted.
 
+use std::ops::Range;
+
 use crate::jobs::Text;
 use crate::kernel::{BLOCK, Kernel};
 use crate::scan::marks::masks;
@@ -8,12 +10,15 @@ use crate::scan::marks::masks;
 /// Blocks a batch.
 const BATCH: usize = 32;
 
-pub type List = [u16; (BATCH + 1) * BLOCK];
+/// Room for a batch and a block more. A power of two, so that an index needs no check.
+const LIST: usize = 2 * BATCH * BLOCK;
+
+pub type List = [u16; LIST];
 
 pub struct Stops<'a> {
     list: &'a mut List,
-    next: usize,
-    count: usize,
+    /// The part of `list` that is still to come.
+    listed: Range<usize>,
     /// What the listed indices are relative to.
     base: usize,
     /// The text that is not yet listed.
@@ -26,31 +31,21 @@ pub struct Stops<'a> {
 impl<'a> Stops<'a> {
     #[inline(always)]
     pub fn new(list: &'a mut List, from: usize, end: usize, commas: bool) -> Self {
-        Self {
-            list,
-            next: 0,
-            count: 0,
-            base: 0,
-            from,
-            end,
-            commas: u64::from(commas).wrapping_neg(),
-        }
+        Self { list, listed: 0..0, base: 0, from, end, commas: u64::from(commas).wrapping_neg() }
     }
 
     #[inline(always)]
-    fn listed(&mut self) -> Option<usize> {
-        (self.next < self.count).then(|| {
-            self.next += 1;
-            self.base + usize::from(self.list[self.next - 1])
-        })
+    pub fn listed(&mut self) -> Option<usize> {
+        self.listed.next().map(|index| self.base + usize::from(self.list[index % LIST]))
     }
 
+    /// Lists more if need be, and gives whether there are any.
     #[inline(always)]
-    pub fn next(&mut self, kernel: impl Kernel, text: &Text) -> Option<usize> {
-        while self.next == self.count && self.from < self.end {
+    pub fn fill(&mut self, kernel: impl Kernel, text: &Text) -> bool {
+        while self.listed.is_empty() && self.from < self.end {
             self.refill(kernel, text);
         }
-        self.listed()
+        !self.listed.is_empty()
     }
 
     #[inline(always)]
@@ -66,7 +61,7 @@ impl<'a> Stops<'a> {
             count += bits.count_ones() as usize;
         }
         self.from = range.end;
-        (self.next, self.count) = (0, count);
+        self.listed = 0..count;
     }
 
     /// Passes the opener at `at`, which is the next stop.
