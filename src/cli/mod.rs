@@ -36,6 +36,7 @@ pub struct Cli {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Check that inputs are JSON; silent if they are
     #[command(after_long_help = examples::VALIDATE)]

@@ -26,7 +26,8 @@ pub fn render(artifact: Artifact) -> Vec<u8> {
 
 /// One page for everything, in which a flag that several subcommands take is described once.
 fn manual() -> std::io::Result<Vec<u8>> {
-    let root = Cli::command();
+    let mut root = Cli::command().disable_help_subcommand(true);
+    root.build();
     let mut page = Vec::new();
     let source = concat!("jsaw ", env!("CARGO_PKG_VERSION"));
     let man =
@@ -61,7 +62,10 @@ fn manual() -> std::io::Result<Vec<u8>> {
     roff.control("SH", ["OPTIONS"]);
     let mut heading = Vec::new();
     for command in root.get_subcommands() {
-        for arg in command.get_arguments() {
+        for arg in command
+            .get_arguments()
+            .filter(|arg| root.get_arguments().all(|general| general.get_id() != arg.get_id()))
+        {
             let takers = takers(arg);
             if takers.len() > 1 && takers[0] == command.get_name() {
                 if heading != takers {
