@@ -14,10 +14,10 @@ pub enum Glance {
 
 /// With no backslash in the 16 bytes before the colon, the last eight mean what they say.
 #[inline(always)]
-pub fn glance(node: &Node, before_colon: &[u8]) -> Glance {
+pub fn glance(node: &Node, before_colon: &[u8], may_escape: bool) -> Glance {
     let Some(last) = before_colon.last_chunk::<16>() else { return Glance::Unsure };
     let [earlier, ending] = [0, 1].map(|half| u64::from_le_bytes(last.as_chunks().0[half]));
-    if has_backslash(earlier) | has_backslash(ending) | (last[15] != b'"') {
+    if last[15] != b'"' || (may_escape && has_backslash(earlier) | has_backslash(ending)) {
         return Glance::Unsure;
     }
     if node.endings >> ending_hash(ending) & 1 == 0 {

@@ -272,11 +272,13 @@ impl<'a> Walker<'a> {
                 return None;
             };
             let child = match text.bytes[at] {
-                b':' => match keys::glance(wanted, &text.bytes[own_text..at]) {
-                    Glance::Unwanted => continue,
-                    Glance::Child(child) => Some(child),
-                    Glance::Unsure => self.keys.child(wanted, text, fragment.start, at),
-                },
+                b':' => {
+                    match keys::glance(wanted, &text.bytes[own_text..at], stops.backslashes != 0) {
+                        Glance::Unwanted => continue,
+                        Glance::Child(child) => Some(child),
+                        Glance::Unsure => self.keys.child(wanted, text, fragment.start, at),
+                    }
+                }
                 b',' => {
                     let span = &mut self.spans[node];
                     span.length += 1;

@@ -26,12 +26,22 @@ pub struct Stops<'a> {
     end: usize,
     /// All ones to list commas too.
     commas: u64,
+    /// Not zero once a block that was listed has had a backslash.
+    pub backslashes: u64,
 }
 
 impl<'a> Stops<'a> {
     #[inline(always)]
     pub fn new(list: &'a mut List, from: usize, end: usize, commas: bool) -> Self {
-        Self { list, listed: 0..0, base: 0, from, end, commas: u64::from(commas).wrapping_neg() }
+        Self {
+            list,
+            listed: 0..0,
+            backslashes: 0,
+            base: 0,
+            from,
+            end,
+            commas: u64::from(commas).wrapping_neg(),
+        }
     }
 
     #[inline(always)]
@@ -58,6 +68,7 @@ impl<'a> Stops<'a> {
             let bits = mark.punctuation & (mark.bracket | mark.leading | self.commas) & within;
             let room = self.list[count..].first_chunk_mut().expect("room for a batch");
             kernel.offsets(bits, (index * BLOCK - self.base) as u16, room);
+            self.backslashes |= kernel.equal_to(text.block(index), b'\\');
             count += bits.count_ones() as usize;
         }
         self.from = range.end;
