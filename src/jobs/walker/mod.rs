@@ -304,12 +304,11 @@ impl<'a> Walker<'a> {
                     return Some((self.close(node, chunk.offset + at as u64 + 1), at));
                 }
             };
-            if let Some(child) =
-                child.filter(|&child| !(self.first_wins && self.spans[child].is_found()))
+            if let Some(child) = child
+                && !(self.first_wins && self.spans[child].is_found())
+                && !self.take_scalar(chunk, child, at + 1..fragment.end)
             {
-                if !self.take_scalar(chunk, child, at + 1..fragment.end) {
-                    return Some((Step::Value(child), at + 1));
-                }
+                return Some((Step::Value(child), at + 1));
             }
         }
     }
