@@ -1,0 +1,137 @@
+//! Micro-benchmarks of each stage, on each kernel of this CPU: `cargo bench [-- FILTER]`.
+//!
+//! The scans are timed alone. A job cannot run without marks, so its time includes theirs.
+
+use std::fmt::{self, Display};
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use divan::Bencher;
+use divan::counter::BytesCount;
+use jsaw::bench::samples::{SAMPLES, generate};
+use jsaw::diagnostic::Diagnostic;
+use jsaw::fault::Framing;
+use jsaw::io::source::{CHUNK, Source};
+use jsaw::jobs::cells::RowFormat;
+use jsaw::jobs::extract::{Extract, Missing, Query};
+use jsaw::jobs::format::{Format, Order};
+use jsaw::jobs::{Indent, Plan};
+use jsaw::kernel::AnyKernel;
+use jsaw::pipeline::{self, Setup, Sink, Threads};
+use jsaw::pointer::Pointer;
+use jsaw::scan::{Rules, Scanner, Settings, Slice, State};
+
+fn main() {
+    divan::main();
+}
+
+/// A kind of data, and the kernel that is to read it.
+#[derive(Clone)]
+struct Case {
+    shape: &'static str,
+    kernel: AnyKernel,
+    /// An array of about one chunk, which stays in cache.
+    text: Arc<Vec<u8>>,
+}
+
+impl Display for Case {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}/{}", self.shape, self.kernel.name())
+    }
+}
+
+fn cases(keep: fn(&Case) -> bool) -> Vec<Case> {
+    let mut shapes =
+        SAMPLES.map(|(name, _, element)| (name.split('-').next().unwrap(), element)).to_vec();
+    shapes.dedup_by_key(|(shape, _)| *shape);
+    let on_each_kernel = |(shape, element)| {
+        let text = Arc::new(generate(CHUNK, element));
+        AnyKernel::available().map(move |kernel| Case { shape, kernel, text: Arc::clone(&text) })
+    };
+    shapes.into_iter().flat_map(on_each_kernel).filter(keep).collect()
+}
+
+#[divan::bench(args = cases(|case| case.kernel == AnyKernel::SWAR))]
+fn lexer(bencher: Bencher, case: &Case) {
+    scan(bencher, case, false);
+}
+
+#[divan::bench(args = cases(|case| case.kernel != AnyKernel::SWAR))]
+fn simd_scan(bencher: Bencher, case: &Case) {
+    scan(bencher, case, false);
+}
+
+#[divan::bench(args = cases(|_| true))]
+fn scan_with_marks(bencher: Bencher, case: &Case) {
+    scan(bencher, case, true);
+}
+
+#[divan::bench(args = cases(|_| true))]
+fn minify(bencher: Bencher, case: &Case) {
+    work(bencher, case, &layout(None));
+}
+
+#[divan::bench(args = cases(|_| true))]
+fn pretty(bencher: Bencher, case: &Case) {
+    work(bencher, case, &layout(Some(Indent::spaces(2))));
+}
+
+#[divan::bench(args = cases(|case| case.shape == "records"))]
+fn extract(bencher: Bencher, case: &Case) {
+    // The array's elements, as a run of records.
+    let elements = str::from_utf8(&case.text[1..case.text.len() - 1]).unwrap();
+    let text = Arc::new(elements.replace("\n}, ", "\n}\n").into_bytes());
+    let plan = Extract::new(Query {
+        pointers: Pointer::parse_list("/id,/weight,/to/city,/to/phone,/tags/0").unwrap(),
+        conditions: Vec::new(),
+        format: RowFormat::Json,
+        missing: Missing::Blank,
+        length: false,
+        first: false,
+        max_value: u64::MAX,
+    });
+    work(bencher, &Case { text, ..case.clone() }, &plan);
+}
+
+fn layout(indent: Option<Indent>) -> Format {
+    Format { indent, order: Order::AsWritten, max_value: u64::MAX }
+}
+
+fn scan(bencher: Bencher, case: &Case, mark: bool) {
+    let rules = Rules { framing: Framing::Document, max_depth: Rules::DEFAULT_DEPTH };
+    let mut scanner =
+        Scanner::new(Settings { kernel: case.kernel, rules, recover: false, most_faults: 1, mark });
+    let text = Slice { bytes: &case.text, offset: 0 };
+    bencher.counter(BytesCount::new(case.text.len())).bench_local(|| {
+        let ahead = scanner.ahead(text, true);
+        scanner.link(ahead, &mut State::default(), text);
+        assert!(scanner.faults.is_empty());
+    });
+}
+
+fn work(bencher: Bencher, case: &Case, plan: &dyn Plan) {
+    let setup = Setup { plan: Some(plan), ..Setup::new(case.kernel, Framing::Stream) };
+    let threads = Threads::one();
+    bencher.counter(BytesCount::new(case.text.len())).bench_local(|| {
+        let mut source = Source::of_memory(Arc::clone(&case.text), setup.reading());
+        pipeline::run(&setup, &mut source, &threads, &mut Discard)
+    });
+}
+
+struct Discard;
+
+impl Write for Discard {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        Ok(divan::black_box(bytes).len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Sink for Discard {
+    fn report(&mut self, diagnostic: Diagnostic) {
+        panic!("a generated input was refused: {diagnostic:?}");
+    }
+}
