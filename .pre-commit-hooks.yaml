@@ -1,0 +1,16 @@
+- id: jsaw-validate
+  name: validate JSON
+  description: Check JSON, JSON Lines and JSONC files against RFC 8259.
+  entry: jsaw validate
+  language: rust
+  files: (?i)\.(json|jsonl|ndjson|jsonc|geojson)$
+  # jsaw spreads the files over the cores itself.
+  require_serial: true
+
+- id: jsaw-format
+  name: format JSON
+  description: Indent JSON files in place, keeping every number, string and key as written.
+  entry: jsaw pretty --write
+  language: rust
+  files: (?i)\.(json|jsonc|geojson)$
+  require_serial: true
