@@ -1,0 +1,150 @@
+//! The manual is true: its examples print what it shows, and it leaves out no code or flag.
+//!
+//! In a `console` block, a line that starts with `$ ` is a command, and the lines up to the next
+//! are its standard output and error. A page's commands share one empty folder, but not a shell.
+//! `JSAW_BLESS=1` rewrites the pages with what the commands print.
+#![cfg(unix)]
+
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, fs};
+
+use clap::CommandFactory;
+use jsaw::cli::Cli;
+use jsaw::code::Code;
+use tempfile::TempDir;
+
+/// Fewer than this means that the blocks are no longer being recognised.
+const FEWEST_COMMANDS: usize = 60;
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+fn read(page: &str) -> String {
+    fs::read_to_string(root().join(page)).unwrap()
+}
+
+fn pages() -> Vec<PathBuf> {
+    let docs = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let docs = docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
+    docs.chain([root().join("README.md")]).collect()
+}
+
+/// An empty folder to work in, and a `jsaw` that goes through Cargo's runner if there is one.
+struct Shell {
+    folder: TempDir,
+    tools: TempDir,
+}
+
+impl Shell {
+    fn new() -> Self {
+        let jsaw = assert_cmd::Command::cargo_bin("jsaw").unwrap();
+        let words = std::iter::once(jsaw.get_program()).chain(jsaw.get_args());
+        let quoted: Vec<_> = words
+            .map(|word| format!("'{}'", word.to_str().unwrap().replace('\'', r"'\''")))
+            .collect();
+        let shell = Self { folder: TempDir::new().unwrap(), tools: TempDir::new().unwrap() };
+        let wrapper = shell.tools.path().join("jsaw");
+        fs::write(&wrapper, format!("#!/bin/sh\nexec {} \"$@\"\n", quoted.join(" "))).unwrap();
+        fs::set_permissions(&wrapper, fs::Permissions::from_mode(0o755)).unwrap();
+        shell
+    }
+
+    fn run(&self, command: &str) -> String {
+        let path = format!("{}:{}", self.tools.path().display(), env::var("PATH").unwrap());
+        let output = Command::new("bash")
+            .args(["-c", &format!("exec 2>&1; {command}")])
+            .current_dir(&self.folder)
+            .env("PATH", path)
+            .stdin(Stdio::null())
+            .output()
+            .unwrap();
+        let mut printed = String::from_utf8(output.stdout).unwrap();
+        if !printed.is_empty() && !printed.ends_with('\n') {
+            printed.push('\n');
+        }
+        printed
+    }
+}
+
+/// The page with each command's real output under it, and the number of commands.
+fn replay(page: &str) -> (String, usize) {
+    let shell = Shell::new();
+    let (mut replayed, mut commands, mut in_block) = (String::new(), 0, false);
+    for line in page.lines() {
+        let is_fence = line == "```console" || line == "```";
+        if is_fence {
+            in_block = line == "```console";
+        }
+        let command = line.strip_prefix("$ ").filter(|_| in_block);
+        if is_fence || !in_block || command.is_some() {
+            replayed.extend([line, "\n"]);
+        }
+        if let Some(command) = command {
+            replayed += &shell.run(command);
+            commands += 1;
+        }
+    }
+    (replayed, commands)
+}
+
+/// One test for both, as a script that one thread is writing cannot be run by another's child.
+#[test]
+fn examples_print_what_is_shown_and_cover_every_code() {
+    let mut commands = 0;
+    for path in pages() {
+        let page = fs::read_to_string(&path).unwrap();
+        let (replayed, count) = replay(&page);
+        commands += count;
+        if env::var_os("JSAW_BLESS").is_some() {
+            fs::write(&path, replayed).unwrap();
+            continue;
+        }
+        let same = page.lines().zip(replayed.lines()).take_while(|(a, b)| a == b).count();
+        let (shown, printed) = (page.lines().nth(same), replayed.lines().nth(same));
+        assert_eq!(shown, printed, "{}:{} (JSAW_BLESS=1 updates it)", path.display(), same + 1);
+    }
+    assert!(commands >= FEWEST_COMMANDS, "only {commands} commands were found");
+
+    let errors = read("docs/errors.md");
+    for &code in Code::ALL {
+        assert_example_produces(code, &errors);
+    }
+}
+
+/// Runs the commands under the code's heading, with a report format that shows codes.
+fn assert_example_produces(code: Code, errors: &str) {
+    let heading = format!("\n### `{}`\n", code.name());
+    let (_, rest) = errors.split_once(&heading).unwrap_or_else(|| panic!("no {heading:?}"));
+    let example = rest.split("\n#").next().unwrap().replace("--report short", "--report json");
+    let (printed, _) = replay(&example);
+    // These never reach a JSON report, so they are known by their words.
+    let sign = match code {
+        Code::MissingPointer => "/id".to_owned(),
+        Code::BadLines => "bad lines".to_owned(),
+        Code::HasComments => "comments".to_owned(),
+        Code::Io => "No such file".to_owned(),
+        Code::Usage => "invalid pointer".to_owned(),
+        _ => format!(r#""code":"{}""#, code.name()),
+    };
+    let is_message = |line: &&str| !line.starts_with("$ ") && line.contains(':');
+    let found = printed.lines().filter(is_message).any(|line| line.contains(&sign));
+    assert!(found, "the example does not produce `{}`:\n{printed}", code.name());
+}
+
+#[test]
+fn the_reference_has_every_command_and_long_flag() {
+    let reference = read("docs/commands.md");
+    let words: Vec<_> = reference.split(|c: char| !c.is_alphanumeric() && c != '-').collect();
+    let cli = Cli::command();
+    for command in cli.get_subcommands() {
+        assert!(reference.contains(&format!("jsaw {}", command.get_name())), "{command}");
+    }
+    for command in cli.get_subcommands().chain([&cli]) {
+        for flag in command.get_arguments().filter_map(|argument| argument.get_long()) {
+            assert!(words.contains(&format!("--{flag}").as_str()), "--{flag} is not described");
+        }
+    }
+}
