@@ -10,6 +10,9 @@ use crate::scan::Rules;
 #[command(next_display_order = 50)]
 pub struct InputArgs {
     /// Files or directories; none, or -, is standard input
+    ///
+    /// A directory is searched for .json, .jsonl, .ndjson, .jsonc and .geojson files, also with .gz
+    /// or .zst behind. gzip and zstd are recognised by their first bytes.
     #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath)]
     pub paths: Vec<PathBuf>,
 

@@ -18,7 +18,7 @@ pub struct ValidateArgs {
     /// Drafts 4 to 2020-12. $ref reaches local files only.
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub schema: Option<PathBuf>,
-    /// human (default), short, json, github or sarif
+    /// As human (default), short, json, github or sarif
     ///
     /// human and short go to standard error, the others to standard output.
     #[arg(
@@ -32,7 +32,7 @@ pub struct ValidateArgs {
     /// Print nothing; the exit status tells
     #[arg(short, long)]
     pub quiet: bool,
-    /// Bad lines to report a file; 0 for all
+    /// Bad lines to show per file; 0 for all
     #[arg(long, value_name = "N", default_value_t = 20)]
     pub max_errors: u64,
     #[command(flatten)]
@@ -75,7 +75,8 @@ pub struct FormatArgs {
     pub write: bool,
     /// List the files that --write would change
     ///
-    /// The exit status is 1 if there is one.
+    /// The exit status is 1 if there is one. pretty only validates JSON Lines files, here and under
+    /// --write, so that they stay one record a line.
     #[arg(long, conflicts_with_all = LOSSY)]
     pub check: bool,
     #[command(flatten)]
@@ -120,7 +121,11 @@ pub struct ExtractArgs {
     /// One pointer, taken as it is (repeatable); every other argument is then a path
     #[arg(short, long, value_name = "POINTER", hide_short_help = true)]
     pub pointer: Vec<String>,
-    /// json (default), object, raw, tsv or csv
+    /// Row format: json (default), object, raw, tsv or csv
+    ///
+    /// json prints the value, or an array of several; object keys them by pointer. raw decodes
+    /// strings and joins fields with tabs; tsv also escapes tabs, line ends and backslashes. csv
+    /// quotes as RFC 4180 does.
     #[arg(short, long, value_name = "FORMAT", hide_possible_values = true)]
     pub format: Option<RowFormatName>,
     /// Decode strings, and join fields with tabs

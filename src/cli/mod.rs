@@ -24,6 +24,8 @@ pub use tools::{Artifact, BenchArgs, BenchJob, ConformanceArgs, Engine};
 /// and key, and needs no more memory for a large input than for a small one.
 #[derive(Parser)]
 #[command(name = "jsaw", disable_version_flag = true, arg_required_else_help = true)]
+// The last of a repeated flag wins, so that one in an alias can be overridden.
+#[command(args_override_self = true)]
 #[command(max_term_width = 100, after_long_help = examples::OVERVIEW)]
 pub struct Cli {
     #[command(subcommand)]
@@ -44,7 +46,7 @@ pub enum Command {
     /// Remove white space
     #[command(after_long_help = examples::MINIFY)]
     Minify(MinifyArgs),
-    /// Indent
+    /// Indent, one value a line
     #[command(after_long_help = examples::PRETTY)]
     Pretty(PrettyArgs),
     /// Print a row of fields for each record

@@ -49,11 +49,12 @@ pub fn run(
 
     if matches!(plan.query.missing, Missing::Blank) && !console.is_closed() {
         let mut warned = HashSet::new();
-        for (pointer, _) in
-            plan.query.all_pointers().zip(outcome.matched).filter(|(_, matched)| !matched)
+        for (index, (pointer, matched)) in
+            plan.query.all_pointers().zip(outcome.matched).enumerate()
         {
-            if warned.insert(pointer.as_str()) {
-                console.complain(None, &never_matched(pointer, args.length));
+            if !matched && warned.insert(pointer.as_str()) {
+                let is_measured = args.length && index < plan.query.pointers.len();
+                console.complain(None, &never_matched(pointer, is_measured));
             }
         }
     }

@@ -90,6 +90,7 @@ fn manual() -> std::io::Result<Vec<u8>> {
             };
         }
     }
+    roff.control("SH", ["SEE ALSO"]).text([bold("jq"), roman("(1)")]);
     roff.to_writer(&mut page)?;
     Ok(page)
 }
@@ -110,6 +111,9 @@ fn option(roff: &mut Roff, arg: &Arg) {
     roff.control("TP", []).text([bold(names), roman(gap), italic(value)]);
 
     let mut help = arg.get_long_help().or(arg.get_help()).unwrap_or_default().to_string();
+    if let Some((summary, rest)) = help.split_once(" [default: ") {
+        help = format!("{summary}. Default: {}", rest.replacen(']', "", 1));
+    }
     let values: Vec<_> =
         arg.get_possible_values().iter().map(|value| value.get_name().to_owned()).collect();
     if takes_value && !values.is_empty() && !arg.is_hide_possible_values_set() {
@@ -118,7 +122,7 @@ fn option(roff: &mut Roff, arg: &Arg) {
     if let Some(default) =
         arg.get_default_values().first().filter(|_| takes_value && !arg.is_hide_default_value_set())
     {
-        help += &format!("\n\nThe default is {}.", default.display());
+        help += &format!("\n\nDefault: {}.", default.display());
     }
     paragraphs(roff, &help, "IP");
 }
@@ -128,7 +132,9 @@ fn paragraphs(roff: &mut Roff, text: &str, separator: &str) {
         if index > 0 {
             roff.control(separator, []);
         }
-        roff.text([roman(paragraph)]);
+        // Help drops the full stop of a first line.
+        let stop = if paragraph.ends_with('.') { "" } else { "." };
+        roff.text([roman(format!("{paragraph}{stop}"))]);
     }
 }
 

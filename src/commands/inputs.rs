@@ -1,39 +1,25 @@
-//! Finds and opens a run's inputs, and takes them in order: small files side by side, and large
-//! ones one at a time with all the threads.
+//! Finds and opens a run's inputs.
 
-use std::fs::File;
-use std::io::{self, IsTerminal, Write};
+use std::fs::{File, Metadata};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
 
-use super::console::Console;
-use super::progress::Step;
 use super::{Context, usage};
 use crate::cli::InputArgs;
+use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::fault::Framing;
 use crate::io::source::{Reading, Source};
 use crate::io::walk::Walk;
 use crate::io::{failure, names, standard};
 use crate::jobs::each::Each;
-use crate::pipeline::relay::lock;
-use crate::pipeline::{Collector, Outcome, Setup, Sink, Threads};
+use crate::pipeline::Setup;
 use crate::pointer::Pointer;
-
-/// A file this large keeps the threads busy by itself.
-const LARGE_FILE: u64 = 1 << 20;
-/// Fewer files than this are done before a thread could help.
-const FEW_FILES: usize = 16;
-/// Small files are taken in waves, each of which ends at this many files or bytes of results.
-const WAVE_FILES: usize = 2048;
-const WAVE_BYTES: usize = 4 << 20;
 
 pub struct Input {
     /// Nothing for standard input.
     pub path: Option<PathBuf>,
-    /// Why it cannot be read, if the walk has found that out.
+    /// Why it cannot be read, if that is known before it is opened.
     problem: Option<Box<Diagnostic>>,
 }
 
@@ -50,17 +36,25 @@ impl Input {
         self.path.as_deref().is_some_and(test)
     }
 
+    /// Nothing for standard input.
+    pub fn metadata(&self) -> Option<Metadata> {
+        self.path.as_ref()?.metadata().ok()
+    }
+
+    fn is_same_file(&self, other: &Metadata) -> bool {
+        let metadata = match self.path {
+            Some(_) => self.metadata(),
+            None => standard::input().and_then(|file| file.metadata()).ok(),
+        };
+        metadata.is_some_and(|metadata| standard::is_same_file(&metadata, other))
+    }
+
     pub fn open(&self) -> Result<File, Diagnostic> {
         match (&self.problem, &self.path) {
             (Some(problem), _) => Err((**problem).clone()),
             (None, Some(path)) => File::open(path).map_err(|error| failure("open", &error)),
             (None, None) => standard::input().map_err(|error| failure("read", &error)),
         }
-    }
-
-    fn is_small(&self) -> bool {
-        let metadata = self.path.as_ref().and_then(|path| path.metadata().ok());
-        metadata.is_some_and(|metadata| metadata.is_file() && metadata.len() < LARGE_FILE)
     }
 }
 
@@ -75,25 +69,32 @@ impl<'a> Inputs<'a> {
     pub fn new(args: &'a InputArgs) -> Result<Self, Diagnostic> {
         let each = args.each.as_deref().map(Pointer::parse).transpose()?.as_ref().map(Each::new);
         let walk = Walk::new(&args.exclude, !args.no_ignore)?;
-        let mut list = Vec::new();
-        if args.paths.is_empty() {
-            if io::stdin().is_terminal() {
-                return Err(usage("no input").hint("name a file, or pipe JSON in; `-` reads what you type, and `-h` gives the usage"));
-            }
-            list.push(Input { path: None, problem: None });
+        if args.paths.is_empty() && io::stdin().is_terminal() {
+            return Err(usage("no input")
+                .hint("name a file, or pipe JSON in; `-` reads what you type, `-h` gives help"));
         }
+        // Reading what is being written would never end, or find a report that is not yet JSON.
+        let output = standard::output_file();
+        let is_output = |input: &Input| output.as_ref().is_some_and(|out| input.is_same_file(out));
+        let named = |path| {
+            let mut input = Input { path, problem: None };
+            input.problem = is_output(&input).then(|| Box::new(also_the_output()));
+            input
+        };
+        let mut list = Vec::from_iter(args.paths.is_empty().then(|| named(None)));
         for path in &args.paths {
             if path.as_os_str() == "-" {
-                list.push(Input { path: None, problem: None });
+                list.push(named(None));
             } else if path.is_dir() {
-                list.extend(walk.files(path).into_iter().map(|found| match found {
+                let found = walk.files(path).into_iter().map(|found| match found {
                     Ok(path) => Input::file(path),
                     Err((path, problem)) => {
                         Input { path: Some(path), problem: Some(Box::new(problem)) }
                     }
-                }));
+                });
+                list.extend(found.filter(|input| !is_output(input)));
             } else {
-                list.push(Input::file(path.clone()));
+                list.push(named(Some(path.clone())));
             }
         }
         Ok(Self { args, list, each })
@@ -124,142 +125,9 @@ impl<'a> Inputs<'a> {
         let jsonc = jsonc.then_some(setup.rules.framing == Framing::Lines);
         Source::open(file, Reading { map: !self.args.no_mmap, jsonc, ..setup.reading() })
     }
-
-    /// Runs `task` on each input, and sums the outcomes. If `side_by_side`, a task whose output
-    /// turns out large is run a second time.
-    pub fn for_each(
-        &self,
-        context: &Context,
-        console: &mut Console,
-        side_by_side: bool,
-        task: &Task,
-    ) -> Outcome {
-        let mut total = Outcome::default();
-        let mut wave = Vec::new().into_iter();
-        for (index, input) in self.list.iter().enumerate() {
-            if console.is_closed() || total.satisfied {
-                break;
-            }
-            if wave.len() == 0 && side_by_side && self.list.len() - index >= FEW_FILES {
-                console.print(Console::flush);
-                wave = run_wave(&self.list[index..], &context.threads, task).into_iter();
-            }
-            let mut sink = Direct { console, input, files: (index, self.list.len()) };
-            let mut outcome = match wave.next().flatten() {
-                Some((outcome, Collector { output, diagnostics })) => {
-                    sink.console.print(|out| out.write_all(&output));
-                    diagnostics.into_iter().for_each(|diagnostic| sink.report(diagnostic));
-                    sink.progress(0, None);
-                    outcome
-                }
-                None => {
-                    sink.console.print(Console::flush);
-                    attempt(task, input, &context.threads, &mut sink)
-                }
-            };
-            if let Some(error) = outcome.write_error.take() {
-                console.write_failed(&error);
-            }
-            total.add(&outcome);
-        }
-        total
-    }
 }
 
-pub type Task<'a> =
-    dyn Fn(&Input, &Threads, &mut dyn Sink) -> Result<Outcome, Diagnostic> + Sync + 'a;
-
-fn attempt(task: &Task, input: &Input, threads: &Threads, sink: &mut dyn Sink) -> Outcome {
-    task(input, threads, sink).unwrap_or_else(|failure| {
-        sink.report(failure);
-        Outcome::default()
-    })
-}
-
-/// Gives the results of the first few inputs, with nothing for one that must be run by itself.
-fn run_wave(inputs: &[Input], threads: &Threads, task: &Task) -> Vec<Option<(Outcome, Collector)>> {
-    let inputs = &inputs[..inputs.len().min(WAVE_FILES)];
-    let (next, bytes) = (AtomicUsize::new(0), AtomicUsize::new(0));
-    let done = Mutex::new(Vec::new());
-    let work = || {
-        let mut results = Vec::new();
-        while bytes.load(Relaxed) < WAVE_BYTES {
-            let index = next.fetch_add(1, Relaxed);
-            let Some(input) = inputs.get(index) else { break };
-            let mut sink = Bounded { collector: Collector::default(), size: 0 };
-            let outcome =
-                input.is_small().then(|| attempt(task, input, &Threads::one(), &mut sink));
-            bytes.fetch_add(sink.size, Relaxed);
-            results.push((
-                index,
-                outcome.filter(|_| sink.size <= WAVE_BYTES).zip(Some(sink.collector)),
-            ));
-        }
-        lock(&done).append(&mut results);
-    };
-    threads.run(inputs.len() / (FEW_FILES / 2), work, work);
-    let mut done = std::mem::take(&mut *lock(&done));
-    done.sort_unstable_by_key(|result| result.0);
-    done.into_iter().map(|result| result.1).collect()
-}
-
-/// Keeps a small file's results until its turn, unless they are too large.
-struct Bounded {
-    collector: Collector,
-    size: usize,
-}
-
-impl Write for Bounded {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.size += bytes.len();
-        self.flush().and_then(|()| self.collector.write(bytes))
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        if self.size > WAVE_BYTES { Err(io::ErrorKind::OutOfMemory.into()) } else { Ok(()) }
-    }
-}
-
-impl Sink for Bounded {
-    fn report(&mut self, diagnostic: Diagnostic) {
-        // Roughly what one takes, with its texts.
-        self.size += 1024;
-        if self.size <= WAVE_BYTES {
-            self.collector.report(diagnostic);
-        }
-    }
-}
-
-struct Direct<'a> {
-    console: &'a mut Console,
-    input: &'a Input,
-    /// How many inputs are done, and how many there are.
-    files: (usize, usize),
-}
-
-impl Write for Direct<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.console.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        if self.console.is_closed() {
-            Err(io::ErrorKind::BrokenPipe.into())
-        } else {
-            self.console.flush()
-        }
-    }
-}
-
-impl Sink for Direct<'_> {
-    fn report(&mut self, diagnostic: Diagnostic) {
-        self.console.report(Some(&self.input.name()), &diagnostic);
-    }
-
-    fn progress(&mut self, done: u64, total: Option<u64>) {
-        self.console.progress.update(match self.files {
-            (_, 1) => Step::Bytes { done, total },
-            (done, total) => Step::Files { done, total },
-        });
-    }
+fn also_the_output() -> Diagnostic {
+    Diagnostic::error(Code::Io, "this input is also the output")
+        .hint("`-o FILE` and `--write` replace a file safely; a shell's `>` empties it first")
 }

@@ -9,6 +9,7 @@ mod generate;
 mod inputs;
 mod progress;
 mod rewrite;
+mod schedule;
 mod transform;
 mod validate;
 

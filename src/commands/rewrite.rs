@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Seek, Write};
+use std::io::{self, BufRead, BufReader, Write};
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -136,8 +136,7 @@ impl<'a> Rewrite<'a> {
 
     /// A pipe cannot be read twice, so `--check` works on a temporary copy of it.
     fn copy_if_needed(&self) -> Result<Option<tempfile::TempPath>, Diagnostic> {
-        let metadata = self.input.path.as_ref().and_then(|path| path.metadata().ok());
-        match metadata {
+        match self.input.metadata() {
             Some(metadata) if metadata.is_file() => return Ok(None),
             Some(metadata) if self.write && !metadata.is_dir() => {
                 return Err(usage("--write replaces only regular files"));
@@ -148,7 +147,6 @@ impl<'a> Rewrite<'a> {
         let mut copy = tempfile::NamedTempFile::new()
             .map_err(|error| failure("make a temporary file", &error))?;
         io::copy(&mut file, &mut copy)
-            .and_then(|_| copy.rewind())
             .map_err(|error| failure("copy to a temporary file", &error))?;
         Ok(Some(copy.into_temp_path()))
     }

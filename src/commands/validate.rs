@@ -52,17 +52,18 @@ pub fn run(
         setup.plan = check.is_needed().then_some(&check as _);
         let mut source = inputs.source(input, input.open()?, &setup)?;
         if source.encoding == (Encoding::Utf8 { mark: true }) {
-            sink.report(byte_order_mark(denies(Lint::Bom)));
+            sink.report(byte_order_mark(denies(Lint::Bom), setup.rules.framing));
         }
         Ok(pipeline::run(&setup, &mut source, threads, sink))
     });
     Ok(())
 }
 
-fn byte_order_mark(denied: bool) -> Diagnostic {
+fn byte_order_mark(denied: bool, framing: Framing) -> Diagnostic {
+    let remover = if framing == Framing::Lines { "minify --lines" } else { "pretty" };
     let make = if denied { Diagnostic::error } else { Diagnostic::warning };
     make(Code::Bom, "byte order mark, which many JSON parsers reject")
-        .hint("save the file as UTF-8 without a BOM; `jsaw minify --write` and `pretty --write` remove it too")
+        .hint(format!("save the file as UTF-8 without a BOM, as `jsaw {remover} --write` does"))
         .at(start_of_input())
 }
 

@@ -67,7 +67,8 @@ impl Encoding {
         let (detail, hint) = match (bits, mark) {
             (16, true) => (
                 "",
-                "convert it with `jsaw pretty --write FILE`, or `iconv -f UTF-16 -t UTF-8`".into(),
+                "convert it with `jsaw pretty --write FILE` (JSON Lines: `jsaw minify --lines --write \
+                 FILE`), or `iconv -f UTF-16 -t UTF-8`".into(),
             ),
             (_, true) => ("", "convert it with `iconv -f UTF-32 -t UTF-8`".into()),
             _ => {
@@ -100,6 +101,7 @@ pub fn read_head(stream: &mut dyn Read, most: usize) -> io::Result<Vec<u8>> {
     let mut length = 0;
     let is_unclear = |head: &[u8]| match head {
         [] | [_] | [_, b'*', ..] => true,
+        _ if head.starts_with(BOM) => false,
         [first, second, ..] => {
             !matches!(first, b'\t'..=b'~') || matches!(first, b'(') || *second == 0
         }

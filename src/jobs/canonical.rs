@@ -17,18 +17,19 @@ pub const MAX_DEPTH: usize = 254;
 pub const MAX_BYTES: usize = 1 << 30;
 /// sonic-rs inlines so much that its frames are huge until optimised.
 const STACK_PER_LEVEL: usize = if cfg!(debug_assertions) { 128 << 10 } else { 4 << 10 };
+const NO_SUCH_LIMIT: &str = "`--sort-keys` has no such limit, but keeps the spelling of values";
 
 /// Appends the canonical form of `record`, or nothing if it has none.
 pub fn canonicalize(record: &[u8], out: &mut Vec<u8>) -> Result<(), Finding> {
     if record.len() > MAX_BYTES {
         let limit = MAX_BYTES >> 30;
         let message = format!("record is larger than {limit} GiB, the limit of --canonical");
-        return Err(finding(0, Code::MaxValue, message));
+        return Err(finding(0, Code::MaxValue, message, NO_SUCH_LIMIT));
     }
     let depth = depth_within(record, MAX_DEPTH).map_err(|offset| {
         let message =
             format!("nesting is deeper than {MAX_DEPTH} levels, the limit of --canonical");
-        finding(offset, Code::MaxDepth, message)
+        finding(offset, Code::MaxDepth, message, NO_SUCH_LIMIT)
     })?;
     let start = out.len();
     let written = stack::with_room((depth + 1) * STACK_PER_LEVEL, || {
@@ -116,28 +117,31 @@ fn first_obstacle(record: &[u8]) -> Finding {
             Token::Close => drop(keys_by_level.pop()),
             Token::Number(text) if str::from_utf8(text).ok().and_then(finite_double).is_none() => {
                 let message = "number overflows a 64-bit float, which --canonical does not allow";
-                return finding(offset, Code::UnsafeNumber, message);
+                let hint = "RFC 8785 writes every number as a double; put this one in a string";
+                return finding(offset, Code::UnsafeNumber, message, hint);
             }
             Token::Key(body) | Token::String(body) => {
                 if let Some(backslash) = string::find_lone_surrogate(body) {
                     let message = "lone surrogate, which --canonical does not allow";
-                    return finding(offset + 1 + backslash, Code::LoneSurrogate, message);
+                    let hint = "add the other half of the pair, or write `\\ufffd` in its place";
+                    return finding(offset + 1 + backslash, Code::LoneSurrogate, message, hint);
                 }
                 if let (Token::Key(_), Some(keys)) = (token, keys_by_level.last_mut())
                     && !keys.insert(string::decode_key(body, &mut scratch).to_vec())
                 {
                     let message = "duplicate key, which --canonical does not allow";
-                    return finding(offset, Code::DuplicateKey, message);
+                    let hint = "keep one; `jsaw validate --deny duplicate-keys` shows every repeat";
+                    return finding(offset, Code::DuplicateKey, message, hint);
                 }
             }
             _ => {}
         }
     }
-    finding(0, Code::Io, "the input changed while it was being read")
+    finding(0, Code::Io, "the input changed while it was being read", "read a copy of it")
 }
 
-fn finding(offset: usize, code: Code, message: impl Into<String>) -> Finding {
-    Finding { offset, diagnostic: Diagnostic::error(code, message) }
+fn finding(offset: usize, code: Code, message: impl Into<String>, hint: &str) -> Finding {
+    Finding { offset, diagnostic: Diagnostic::error(code, message).hint(hint) }
 }
 
 #[cfg(test)]
