@@ -63,9 +63,10 @@ impl Retrieve for LocalFiles {
 }
 
 pub fn parse(schema: &[u8]) -> Result<Value, String> {
-    let (mut value, _) = tree::build(schema, MAX_SCHEMA_DEPTH).map_err(|_| {
+    let (node, _) = tree::build(schema, MAX_SCHEMA_DEPTH).map_err(|_| {
         format!("it nests deeper than {MAX_SCHEMA_DEPTH} levels, the limit of --schema")
     })?;
+    let mut value = node.to_value();
     encode_file_names(&mut value);
     Ok(value)
 }

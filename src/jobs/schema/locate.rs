@@ -44,7 +44,7 @@ pub fn locate<'a>(record: &[u8], pointers: impl Iterator<Item = &'a str>) -> Vec
                 let node = open.last_mut().map_or(Some(0), |parent| {
                     let children = &trie[parent.node?].children;
                     let name = match key {
-                        Some((_, body)) => tree::decode(body),
+                        Some((_, body)) => tree::decode(body).into_owned(),
                         None => parent.next_index.to_string(),
                     };
                     parent.next_index += 1;

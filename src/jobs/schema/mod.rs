@@ -15,10 +15,10 @@ use std::path::Path;
 
 use jsonschema::error::ValidationErrorKind;
 use jsonschema::{Draft, ReferencingError, Registry, Validator};
-use serde_json::Value;
 
 use self::chain::MAX_CHAIN;
 use self::files::LocalFiles;
+use self::tree::Node;
 use self::view::{Metered, View};
 use self::violation::Violation;
 use super::stack;
@@ -110,7 +110,7 @@ impl Schema {
     }
 
     #[cold]
-    fn explain(&self, record: &[u8], value: &Value) -> Vec<Finding> {
+    fn explain(&self, record: &[u8], value: &Node) -> Vec<Finding> {
         let errors_left = Cell::new(BASE_ERRORS + ERRORS_PER_BYTE * record.len());
         let errors = self.validator.iter_errors(View::new(value, &errors_left)).into_errors();
         // No findings would pass the record as valid.

@@ -4,10 +4,13 @@
 
 use std::borrow::Cow;
 use std::cell::Cell;
+use std::{ptr, slice};
 
 use jsonschema::JsonType;
 use jsonschema::json::{self, Json, NodeIdentity, SerdeJson};
-use serde_json::{Map, Number, Value, map};
+use serde_json::{Map, Number, Value};
+
+use super::tree::{self, Member, Node};
 
 pub struct Metered;
 
@@ -28,13 +31,13 @@ impl<'a, T> View<'a, T> {
         View::new(part, self.errors_left)
     }
 
-    fn child(&self, value: &'a Value) -> Option<View<'a, &'a Value>> {
+    fn child(&self, value: &'a Node<'a>) -> Option<View<'a, &'a Node<'a>>> {
         (self.errors_left.get() > 0).then(|| self.of(value))
     }
 }
 
 impl Json for Metered {
-    type Node<'a> = View<'a, &'a Value>;
+    type Node<'a> = View<'a, &'a Node<'a>>;
     type PreparedKey = String;
     type StringBuffer = ();
 
@@ -46,73 +49,95 @@ impl Json for Metered {
     }
 
     fn with_string_node<T>((): &mut (), text: &str, f: impl FnOnce(Self::Node<'_>) -> T) -> T {
-        f(View::new(&Value::from(text), &Cell::new(usize::MAX)))
+        f(View::new(&Node::String(text.into()), &Cell::new(usize::MAX)))
     }
 }
 
-impl<'a> json::Node<'a, Metered> for View<'a, &'a Value> {
-    type Object = View<'a, &'a Map<String, Value>>;
-    type Array = View<'a, &'a [Value]>;
+impl<'a> json::Node<'a, Metered> for View<'a, &'a Node<'a>> {
+    type Object = View<'a, &'a [Member<'a>]>;
+    type Array = View<'a, &'a [Node<'a>]>;
     type Number = &'a Number;
 
     fn as_object(&self) -> Option<Self::Object> {
-        self.part.as_object().map(|members| self.of(members))
+        match self.part {
+            Node::Object(members) => Some(self.of(&**members)),
+            _ => None,
+        }
     }
 
     fn as_array(&self) -> Option<Self::Array> {
-        self.part.as_array().map(|elements| self.of(elements.as_slice()))
+        match self.part {
+            Node::Array(elements) => Some(self.of(&**elements)),
+            _ => None,
+        }
     }
 
     fn as_string(&self) -> Option<Cow<'a, str>> {
-        self.part.as_str().map(Cow::Borrowed)
+        match self.part {
+            Node::String(text) => Some(Cow::Borrowed(text)),
+            _ => None,
+        }
     }
 
     fn as_number(&self) -> Option<&'a Number> {
-        self.part.as_number()
+        match self.part {
+            Node::Number(number) => Some(number),
+            _ => None,
+        }
     }
 
     fn as_boolean(&self) -> Option<bool> {
-        self.part.as_bool()
+        match self.part {
+            Node::Bool(truth) => Some(*truth),
+            _ => None,
+        }
     }
 
     fn is_null(&self) -> bool {
-        self.part.is_null()
+        matches!(self.part, Node::Null)
     }
 
     fn json_type(&self) -> JsonType {
-        json::Node::<SerdeJson>::json_type(&self.part)
+        match self.part {
+            Node::Null => JsonType::Null,
+            Node::Bool(_) => JsonType::Boolean,
+            Node::Number(_) => JsonType::Number,
+            Node::String(_) => JsonType::String,
+            Node::Array(_) => JsonType::Array,
+            Node::Object(_) => JsonType::Object,
+        }
     }
 
     fn equals_value(&self, expected: &Value) -> bool {
-        json::cmp::equal(self.part, expected)
+        equal(self.part, expected)
     }
 
     /// With `equals_value` and `is_unique` overridden, only errors ask for this.
     fn to_value(&self) -> Cow<'a, Value> {
         self.errors_left.set(self.errors_left.get().saturating_sub(1));
         match self.part {
-            Value::Array(_) => Cow::Owned(Value::Array(Vec::new())),
-            Value::Object(_) => Cow::Owned(Value::Object(Map::new())),
-            scalar => Cow::Borrowed(scalar),
+            Node::Array(_) => Cow::Owned(Value::Array(Vec::new())),
+            Node::Object(_) => Cow::Owned(Value::Object(Map::new())),
+            scalar => Cow::Owned(scalar.to_value()),
         }
     }
 
     fn identity(&self) -> Option<NodeIdentity> {
-        json::Node::<SerdeJson>::identity(&self.part)
+        Some(NodeIdentity::new(ptr::from_ref(self.part).addr()))
     }
 }
 
-impl<'a> json::Object<'a, Metered> for View<'a, &'a Map<String, Value>> {
-    type Node = View<'a, &'a Value>;
+impl<'a> json::Object<'a, Metered> for View<'a, &'a [Member<'a>]> {
+    type Node = View<'a, &'a Node<'a>>;
     type MemberName = &'a str;
-    type MembersIter = View<'a, map::Iter<'a>>;
+    type MembersIter = View<'a, slice::Iter<'a, Member<'a>>>;
 
     fn len(&self) -> usize {
         self.part.len()
     }
 
     fn get(&self, key: &String) -> Option<Self::Node> {
-        self.child(self.part.get(key)?)
+        self.child(tree::find(self.part, key)?)
     }
 
     fn members(&self) -> Self::MembersIter {
@@ -120,9 +145,9 @@ impl<'a> json::Object<'a, Metered> for View<'a, &'a Map<String, Value>> {
     }
 }
 
-impl<'a> json::Array<'a, Metered> for View<'a, &'a [Value]> {
-    type Node = View<'a, &'a Value>;
-    type ElementsIter = View<'a, std::slice::Iter<'a, Value>>;
+impl<'a> json::Array<'a, Metered> for View<'a, &'a [Node<'a>]> {
+    type Node = View<'a, &'a Node<'a>>;
+    type ElementsIter = View<'a, slice::Iter<'a, Node<'a>>>;
 
     fn len(&self) -> usize {
         self.part.len()
@@ -133,12 +158,13 @@ impl<'a> json::Array<'a, Metered> for View<'a, &'a [Value]> {
     }
 
     fn is_unique(&self) -> bool {
-        json::unique::is_unique(self.part)
+        self.part.len() < 2
+            || json::unique::is_unique(&self.part.iter().map(Node::to_value).collect::<Vec<_>>())
     }
 }
 
-impl<'a> Iterator for View<'a, map::Iter<'a>> {
-    type Item = (&'a str, View<'a, &'a Value>);
+impl<'a> Iterator for View<'a, slice::Iter<'a, Member<'a>>> {
+    type Item = (&'a str, View<'a, &'a Node<'a>>);
 
     fn next(&mut self) -> Option<Self::Item> {
         let (key, value) = self.part.next()?;
@@ -146,11 +172,28 @@ impl<'a> Iterator for View<'a, map::Iter<'a>> {
     }
 }
 
-impl<'a> Iterator for View<'a, std::slice::Iter<'a, Value>> {
-    type Item = View<'a, &'a Value>;
+impl<'a> Iterator for View<'a, slice::Iter<'a, Node<'a>>> {
+    type Item = View<'a, &'a Node<'a>>;
 
     fn next(&mut self) -> Option<Self::Item> {
         let element = self.part.next()?;
         self.child(element)
+    }
+}
+
+/// As JSON Schema compares, without copying a container.
+fn equal(node: &Node, expected: &Value) -> bool {
+    match (node, expected) {
+        (Node::String(text), Value::String(other)) => text == other,
+        (Node::Array(elements), Value::Array(others)) => {
+            elements.len() == others.len() && elements.iter().zip(others).all(|(a, b)| equal(a, b))
+        }
+        (Node::Object(members), Value::Object(others)) => {
+            let has_equal =
+                |(key, value): &Member| others.get(&**key).is_some_and(|other| equal(value, other));
+            members.len() == others.len() && members.iter().all(has_equal)
+        }
+        (Node::String(_) | Node::Array(_) | Node::Object(_), _) => false,
+        (scalar, _) => json::cmp::equal(&scalar.to_value(), expected),
     }
 }

@@ -4,8 +4,9 @@ use std::io::Cursor;
 
 use jsonschema::ValidationError;
 use jsonschema::error::ValidationErrorKind as Kind;
-use serde_json::Value;
+use serde::Serialize;
 
+use super::tree::Node;
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::pointer::push_token;
@@ -23,7 +24,7 @@ pub struct Violation {
 
 impl Violation {
     /// One violation, or one for each member where `error` is about several.
-    pub fn split(error: &ValidationError, root: &Value) -> Vec<Self> {
+    pub fn split(error: &ValidationError, root: &Node) -> Vec<Self> {
         let pointer = error.instance_path().as_str();
         let of_key = |key: &str, cause: &str| {
             let mut pointer = pointer.to_owned();
@@ -41,14 +42,14 @@ impl Violation {
                 vec![of_key(key, &format!("property name {}", cause(error, error.instance())))]
             }
             _ => {
-                let message = describe(error, root.pointer(pointer).unwrap_or(root));
+                let message = describe(error, root.at(pointer).unwrap_or(root));
                 vec![Self { pointer: pointer.into(), blames_key: false, message }]
             }
         }
     }
 }
 
-pub fn describe(error: &ValidationError, value: &Value) -> String {
+pub fn describe(error: &ValidationError, value: &impl Serialize) -> String {
     message(error.instance_path().as_str(), &cause(error, value))
 }
 
@@ -61,7 +62,7 @@ fn message(pointer: &str, cause: &str) -> String {
     format!("{}: {cause}", if pointer.is_empty() { "top level" } else { pointer })
 }
 
-fn cause(error: &ValidationError, value: &Value) -> String {
+fn cause(error: &ValidationError, value: &impl Serialize) -> String {
     // The library would count them in its copy of the array, which is empty.
     if let Kind::AdditionalItems { limit } = error.kind() {
         return format!("{} has more items than the {limit} allowed", preview(value));
@@ -74,7 +75,7 @@ fn cause(error: &ValidationError, value: &Value) -> String {
 }
 
 /// The start of `value`. Writing stops when the buffer is full, so a huge one costs no more.
-fn preview(value: &Value) -> String {
+fn preview(value: &impl Serialize) -> String {
     let mut buffer = Cursor::new([0; MAX_VALUE_BYTES]);
     let is_whole = serde_json::to_writer(&mut buffer, value).is_ok();
     let written = &buffer.get_ref()[..buffer.position() as usize];
