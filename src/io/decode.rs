@@ -101,7 +101,7 @@ pub fn read_head(stream: &mut dyn Read, most: usize) -> io::Result<Vec<u8>> {
     let mut length = 0;
     let is_unclear = |head: &[u8]| match head {
         [] | [_] | [_, b'*', ..] => true,
-        _ if head.starts_with(BOM) => false,
+        [0xEF, 0xBB, 0xBF, ..] | [0xFF, 0xFE, _, _, ..] | [0xFE, 0xFF, ..] => false,
         [first, second, ..] => {
             !matches!(first, b'\t'..=b'~') || matches!(first, b'(') || *second == 0
         }

@@ -32,7 +32,7 @@ impl Walk {
     pub fn files(&self, directory: &Path) -> Vec<Found> {
         let real = match fs::canonicalize(directory) {
             Ok(real) => real,
-            Err(error) => return vec![unreadable(directory, "cannot read the directory", &error)],
+            Err(error) => return vec![unreadable(directory, "read the directory", &error)],
         };
         let mut search = Search {
             walk: self,
@@ -92,7 +92,7 @@ impl Search<'_> {
         let entries = match sorted_entries(folder) {
             Ok(entries) => entries,
             Err(error) => {
-                return self.found.push(unreadable(folder, "cannot read the directory", &error));
+                return self.found.push(unreadable(folder, "read the directory", &error));
             }
         };
         let has = |wanted: &str| {
@@ -123,7 +123,7 @@ impl Search<'_> {
                     Ok(target) if target.is_file() => self.found.push(Ok(path)),
                     Ok(_) => {}
                     Err(error) => {
-                        self.found.push(unreadable(&path, "cannot follow the link", &error));
+                        self.found.push(unreadable(&path, "follow the link", &error));
                     }
                 }
             }
@@ -154,8 +154,8 @@ fn sorted_entries(folder: &Path) -> io::Result<Vec<(PathBuf, FileType)>> {
     Ok(entries)
 }
 
-fn unreadable(path: &Path, what: &str, error: &io::Error) -> Found {
-    Err((path.to_owned(), Diagnostic::error(Code::Io, format!("{what}: {error}"))))
+fn unreadable(path: &Path, action: &str, error: &io::Error) -> Found {
+    Err((path.to_owned(), super::failure(action, error)))
 }
 
 /// The patterns of one ignore file, and the folder that they are relative to.
