@@ -1,0 +1,246 @@
+# Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
+function __fish_jsaw_global_optspecs
+    string join \n j/threads= color= kernel= V/version h/help
+end
+
+function __fish_jsaw_needs_command
+    # Figure out if the current invocation already has a command.
+    set -l cmd (commandline -opc)
+    set -e cmd[1]
+    argparse -s (__fish_jsaw_global_optspecs) -- $cmd 2>/dev/null
+    or return
+    if set -q argv[1]
+        # Also print the command, so this can be used to figure out what it is.
+        echo $argv[1]
+        return 1
+    end
+    return 0
+end
+
+function __fish_jsaw_using_subcommand
+    set -l cmd (__fish_jsaw_needs_command)
+    test -z "$cmd"
+    and return 1
+    contains -- $cmd[1] $argv
+end
+
+complete -c jsaw -n "__fish_jsaw_needs_command" -s j -l threads -d 'Threads to use [default: one a core]' -r
+complete -c jsaw -n "__fish_jsaw_needs_command" -l color -d 'When to colour output and messages; auto means a terminal, and no NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c jsaw -n "__fish_jsaw_needs_command" -l kernel -d 'The instructions to scan with [default: JSAW_KERNEL, or else the fastest here]' -r -f -a "auto\t''
+swar\t''
+sse42\t''
+avx2\t''
+avx512\t''
+neon\t''"
+complete -c jsaw -n "__fish_jsaw_needs_command" -s V -l version -d 'Print the version, and the kernel that is chosen'
+complete -c jsaw -n "__fish_jsaw_needs_command" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c jsaw -n "__fish_jsaw_needs_command" -f -a "validate" -d 'Check that inputs are JSON; silent if they are'
+complete -c jsaw -n "__fish_jsaw_needs_command" -f -a "minify" -d 'Remove white space'
+complete -c jsaw -n "__fish_jsaw_needs_command" -f -a "pretty" -d 'Indent, one value a line'
+complete -c jsaw -n "__fish_jsaw_needs_command" -f -a "extract" -d 'Print a row of fields for each record'
+complete -c jsaw -n "__fish_jsaw_needs_command" -f -a "bench" -d 'Measure throughput, beside sonic-rs and serde_json'
+complete -c jsaw -n "__fish_jsaw_needs_command" -f -a "conformance" -d 'Run JSONTestSuite, or the built-in suite, on every kernel'
+complete -c jsaw -n "__fish_jsaw_needs_command" -f -a "generate" -d 'Print a completion script, or the manual page'
+complete -c jsaw -n "__fish_jsaw_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c jsaw -n "__fish_jsaw_using_subcommand validate" -s j -l threads -d 'Threads to use [default: one a core]' -r
+complete -c jsaw -n "__fish_jsaw_using_subcommand validate" -l color -d 'When to colour output and messages; auto means a terminal, and no NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c jsaw -n "__fish_jsaw_using_subcommand validate" -l kernel -d 'The instructions to scan with [default: JSAW_KERNEL, or else the fastest here]' -r -f -a "auto\t''
+swar\t''
+sse42\t''
+avx2\t''
+avx512\t''
+neon\t''"
+complete -c jsaw -n "__fish_jsaw_using_subcommand validate" -l deny -d 'Also reject what these lints find (see --help)' -r -f -a "duplicate-keys\t''
+lone-surrogates\t''
+unsafe-numbers\t''
+bom\t''
+i-json\t''"
+complete -c jsaw -n "__fish_jsaw_using_subcommand validate" -l schema -d 'Check each record against a JSON Schema' -r -F
+complete -c jsaw -n "__fish_jsaw_using_subcommand validate" -l report -d 'As human (default), short, json, github or sarif' -r -f -a "human\t'The cause, an excerpt and a hint, on standard error'
+short\t'One line each, on standard error'
+json\t'One JSON object a line'
+github\t'Annotations for GitHub Actions'
+sarif\t'A SARIF 2.1.0 log, for code scanning'"
+complete -c jsaw -n "__fish_jsaw_using_subcommand validate" -l max-errors -d 'Bad lines to show per file; 0 for all' -r
+complete -c jsaw -n "__fish_jsaw_using_subcommand validate" -l each -d 'Make a record of each value in this array or object' -r
+complete -c jsaw -n "__fish_jsaw_using_subcommand validate" -l exclude -d 'In directories, leave out what matches, as in .gitignore (repeatable)' -r
+complete -c jsaw -n "__fish_jsaw_using_subcommand validate" -l max-depth -d 'Refuse deeper nesting' -r
+complete -c jsaw -n "__fish_jsaw_using_subcommand validate" -l max-value -d 'Refuse to hold more than this of the input at once (K, M, G)' -r
+complete -c jsaw -n "__fish_jsaw_using_subcommand validate" -s q -l quiet -d 'Print nothing; the exit status tells'
+complete -c jsaw -n "__fish_jsaw_using_subcommand validate" -s l -l lines -d 'Read one record a line (JSON Lines)'
+complete -c jsaw -n "__fish_jsaw_using_subcommand validate" -l document -d 'Read exactly one value from each input'
+complete -c jsaw -n "__fish_jsaw_using_subcommand validate" -l stream -d 'Read a run of values, however they are laid out'
+complete -c jsaw -n "__fish_jsaw_using_subcommand validate" -l skip-prefix -d 'Pass over text before the object on each line'
+complete -c jsaw -n "__fish_jsaw_using_subcommand validate" -l jsonc -d 'Allow comments and trailing commas'
+complete -c jsaw -n "__fish_jsaw_using_subcommand validate" -l no-jsonc -d 'Read strict JSON whatever the file\'s name'
+complete -c jsaw -n "__fish_jsaw_using_subcommand validate" -l no-ignore -d 'In directories, also read what .gitignore leaves out'
+complete -c jsaw -n "__fish_jsaw_using_subcommand validate" -l no-mmap -d 'Read files, rather than map them'
+complete -c jsaw -n "__fish_jsaw_using_subcommand validate" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c jsaw -n "__fish_jsaw_using_subcommand minify" -s j -l threads -d 'Threads to use [default: one a core]' -r
+complete -c jsaw -n "__fish_jsaw_using_subcommand minify" -l color -d 'When to colour output and messages; auto means a terminal, and no NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c jsaw -n "__fish_jsaw_using_subcommand minify" -l kernel -d 'The instructions to scan with [default: JSAW_KERNEL, or else the fastest here]' -r -f -a "auto\t''
+swar\t''
+sse42\t''
+avx2\t''
+avx512\t''
+neon\t''"
+complete -c jsaw -n "__fish_jsaw_using_subcommand minify" -s o -l output -d 'Write to FILE, whole or not at all' -r -F
+complete -c jsaw -n "__fish_jsaw_using_subcommand minify" -l on-error -d 'At a bad line: fail (default), skip or pass' -r -f -a "fail\t''
+skip\t''
+pass\t''"
+complete -c jsaw -n "__fish_jsaw_using_subcommand minify" -l each -d 'Make a record of each value in this array or object' -r
+complete -c jsaw -n "__fish_jsaw_using_subcommand minify" -l exclude -d 'In directories, leave out what matches, as in .gitignore (repeatable)' -r
+complete -c jsaw -n "__fish_jsaw_using_subcommand minify" -l max-depth -d 'Refuse deeper nesting' -r
+complete -c jsaw -n "__fish_jsaw_using_subcommand minify" -l max-value -d 'Refuse to hold more than this of the input at once (K, M, G)' -r
+complete -c jsaw -n "__fish_jsaw_using_subcommand minify" -l canonical -d 'Write the canonical form of RFC 8785'
+complete -c jsaw -n "__fish_jsaw_using_subcommand minify" -s S -l sort-keys -d 'Sort each object\'s members by key'
+complete -c jsaw -n "__fish_jsaw_using_subcommand minify" -l ascii -d 'Escape every character that is not ASCII'
+complete -c jsaw -n "__fish_jsaw_using_subcommand minify" -s w -l write -d 'Replace each file with its result'
+complete -c jsaw -n "__fish_jsaw_using_subcommand minify" -l check -d 'List the files that --write would change'
+complete -c jsaw -n "__fish_jsaw_using_subcommand minify" -s l -l lines -d 'Read one record a line (JSON Lines)'
+complete -c jsaw -n "__fish_jsaw_using_subcommand minify" -l document -d 'Read exactly one value from each input'
+complete -c jsaw -n "__fish_jsaw_using_subcommand minify" -l stream -d 'Read a run of values, however they are laid out'
+complete -c jsaw -n "__fish_jsaw_using_subcommand minify" -l skip-prefix -d 'Pass over text before the object on each line'
+complete -c jsaw -n "__fish_jsaw_using_subcommand minify" -l jsonc -d 'Allow comments and trailing commas'
+complete -c jsaw -n "__fish_jsaw_using_subcommand minify" -l no-jsonc -d 'Read strict JSON whatever the file\'s name'
+complete -c jsaw -n "__fish_jsaw_using_subcommand minify" -l no-ignore -d 'In directories, also read what .gitignore leaves out'
+complete -c jsaw -n "__fish_jsaw_using_subcommand minify" -l no-mmap -d 'Read files, rather than map them'
+complete -c jsaw -n "__fish_jsaw_using_subcommand minify" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c jsaw -n "__fish_jsaw_using_subcommand pretty" -s j -l threads -d 'Threads to use [default: one a core]' -r
+complete -c jsaw -n "__fish_jsaw_using_subcommand pretty" -l color -d 'When to colour output and messages; auto means a terminal, and no NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c jsaw -n "__fish_jsaw_using_subcommand pretty" -l kernel -d 'The instructions to scan with [default: JSAW_KERNEL, or else the fastest here]' -r -f -a "auto\t''
+swar\t''
+sse42\t''
+avx2\t''
+avx512\t''
+neon\t''"
+complete -c jsaw -n "__fish_jsaw_using_subcommand pretty" -l indent -d 'Spaces a level, 0 to 16' -r
+complete -c jsaw -n "__fish_jsaw_using_subcommand pretty" -l width -d 'Keep on one line what fits in N characters' -r
+complete -c jsaw -n "__fish_jsaw_using_subcommand pretty" -s o -l output -d 'Write to FILE, whole or not at all' -r -F
+complete -c jsaw -n "__fish_jsaw_using_subcommand pretty" -l on-error -d 'At a bad line: fail (default), skip or pass' -r -f -a "fail\t''
+skip\t''
+pass\t''"
+complete -c jsaw -n "__fish_jsaw_using_subcommand pretty" -l each -d 'Make a record of each value in this array or object' -r
+complete -c jsaw -n "__fish_jsaw_using_subcommand pretty" -l exclude -d 'In directories, leave out what matches, as in .gitignore (repeatable)' -r
+complete -c jsaw -n "__fish_jsaw_using_subcommand pretty" -l max-depth -d 'Refuse deeper nesting' -r
+complete -c jsaw -n "__fish_jsaw_using_subcommand pretty" -l max-value -d 'Refuse to hold more than this of the input at once (K, M, G)' -r
+complete -c jsaw -n "__fish_jsaw_using_subcommand pretty" -l tab -d 'Indent with tabs'
+complete -c jsaw -n "__fish_jsaw_using_subcommand pretty" -s S -l sort-keys -d 'Sort each object\'s members by key'
+complete -c jsaw -n "__fish_jsaw_using_subcommand pretty" -l ascii -d 'Escape every character that is not ASCII'
+complete -c jsaw -n "__fish_jsaw_using_subcommand pretty" -s w -l write -d 'Replace each file with its result'
+complete -c jsaw -n "__fish_jsaw_using_subcommand pretty" -l check -d 'List the files that --write would change'
+complete -c jsaw -n "__fish_jsaw_using_subcommand pretty" -s l -l lines -d 'Read one record a line (JSON Lines)'
+complete -c jsaw -n "__fish_jsaw_using_subcommand pretty" -l document -d 'Read exactly one value from each input'
+complete -c jsaw -n "__fish_jsaw_using_subcommand pretty" -l stream -d 'Read a run of values, however they are laid out'
+complete -c jsaw -n "__fish_jsaw_using_subcommand pretty" -l skip-prefix -d 'Pass over text before the object on each line'
+complete -c jsaw -n "__fish_jsaw_using_subcommand pretty" -l jsonc -d 'Allow comments and trailing commas'
+complete -c jsaw -n "__fish_jsaw_using_subcommand pretty" -l no-jsonc -d 'Read strict JSON whatever the file\'s name'
+complete -c jsaw -n "__fish_jsaw_using_subcommand pretty" -l no-ignore -d 'In directories, also read what .gitignore leaves out'
+complete -c jsaw -n "__fish_jsaw_using_subcommand pretty" -l no-mmap -d 'Read files, rather than map them'
+complete -c jsaw -n "__fish_jsaw_using_subcommand pretty" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c jsaw -n "__fish_jsaw_using_subcommand extract" -s j -l threads -d 'Threads to use [default: one a core]' -r
+complete -c jsaw -n "__fish_jsaw_using_subcommand extract" -l color -d 'When to colour output and messages; auto means a terminal, and no NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c jsaw -n "__fish_jsaw_using_subcommand extract" -l kernel -d 'The instructions to scan with [default: JSAW_KERNEL, or else the fastest here]' -r -f -a "auto\t''
+swar\t''
+sse42\t''
+avx2\t''
+avx512\t''
+neon\t''"
+complete -c jsaw -n "__fish_jsaw_using_subcommand extract" -s p -l pointer -d 'One pointer, taken as it is (repeatable); every other argument is then a path' -r
+complete -c jsaw -n "__fish_jsaw_using_subcommand extract" -s f -l format -d 'Row format: json (default), object, raw, tsv or csv' -r -f -a "json\t''
+object\t''
+raw\t''
+tsv\t''
+csv\t''"
+complete -c jsaw -n "__fish_jsaw_using_subcommand extract" -l where -d 'Keep records that match, as in /level=error' -r
+complete -c jsaw -n "__fish_jsaw_using_subcommand extract" -l default -d 'Stand in for a missing value' -r
+complete -c jsaw -n "__fish_jsaw_using_subcommand extract" -s o -l output -d 'Write to FILE, whole or not at all' -r -F
+complete -c jsaw -n "__fish_jsaw_using_subcommand extract" -l on-error -d 'At a bad line: fail (default), skip or pass' -r -f -a "fail\t''
+skip\t''
+pass\t''"
+complete -c jsaw -n "__fish_jsaw_using_subcommand extract" -l each -d 'Make a record of each value in this array or object' -r
+complete -c jsaw -n "__fish_jsaw_using_subcommand extract" -l exclude -d 'In directories, leave out what matches, as in .gitignore (repeatable)' -r
+complete -c jsaw -n "__fish_jsaw_using_subcommand extract" -l max-depth -d 'Refuse deeper nesting' -r
+complete -c jsaw -n "__fish_jsaw_using_subcommand extract" -l max-value -d 'Refuse to hold more than this of the input at once (K, M, G)' -r
+complete -c jsaw -n "__fish_jsaw_using_subcommand extract" -s r -l raw -d 'Decode strings, and join fields with tabs'
+complete -c jsaw -n "__fish_jsaw_using_subcommand extract" -s 0 -d 'As --raw, but end each field with NUL'
+complete -c jsaw -n "__fish_jsaw_using_subcommand extract" -l header -d 'Print the pointers first (tsv, csv)'
+complete -c jsaw -n "__fish_jsaw_using_subcommand extract" -l no-formula-guard -d 'In csv, put no \' before a string that a spreadsheet would take for a formula'
+complete -c jsaw -n "__fish_jsaw_using_subcommand extract" -l require -d 'Make a missing value an error'
+complete -c jsaw -n "__fish_jsaw_using_subcommand extract" -l length -d 'Print how many elements or members each selected array or object has'
+complete -c jsaw -n "__fish_jsaw_using_subcommand extract" -l first -d 'Stop at the first row, and leave the rest of the input unchecked'
+complete -c jsaw -n "__fish_jsaw_using_subcommand extract" -s l -l lines -d 'Read one record a line (JSON Lines)'
+complete -c jsaw -n "__fish_jsaw_using_subcommand extract" -l document -d 'Read exactly one value from each input'
+complete -c jsaw -n "__fish_jsaw_using_subcommand extract" -l stream -d 'Read a run of values, however they are laid out'
+complete -c jsaw -n "__fish_jsaw_using_subcommand extract" -l skip-prefix -d 'Pass over text before the object on each line'
+complete -c jsaw -n "__fish_jsaw_using_subcommand extract" -l jsonc -d 'Allow comments and trailing commas'
+complete -c jsaw -n "__fish_jsaw_using_subcommand extract" -l no-jsonc -d 'Read strict JSON whatever the file\'s name'
+complete -c jsaw -n "__fish_jsaw_using_subcommand extract" -l no-ignore -d 'In directories, also read what .gitignore leaves out'
+complete -c jsaw -n "__fish_jsaw_using_subcommand extract" -l no-mmap -d 'Read files, rather than map them'
+complete -c jsaw -n "__fish_jsaw_using_subcommand extract" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c jsaw -n "__fish_jsaw_using_subcommand bench" -s j -l threads -d 'Threads to use [default: one a core]' -r
+complete -c jsaw -n "__fish_jsaw_using_subcommand bench" -l color -d 'When to colour output and messages; auto means a terminal, and no NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c jsaw -n "__fish_jsaw_using_subcommand bench" -l kernel -d 'The instructions to scan with [default: JSAW_KERNEL, or else the fastest here]' -r -f -a "auto\t''
+swar\t''
+sse42\t''
+avx2\t''
+avx512\t''
+neon\t''"
+complete -c jsaw -n "__fish_jsaw_using_subcommand bench" -l job -d 'What to time (repeatable) [default: all]' -r -f -a "validate\t''
+minify\t''
+pretty\t''
+extract\t''
+error\t''"
+complete -c jsaw -n "__fish_jsaw_using_subcommand bench" -l engine -d 'What to time it on (repeatable) [default: all here]' -r -f -a "auto\t''
+swar\t''
+sse42\t''
+avx2\t''
+avx512\t''
+neon\t''
+sonic-rs\t''
+serde_json\t''"
+complete -c jsaw -n "__fish_jsaw_using_subcommand bench" -l json -d 'Print one JSON object a line, in place of the table'
+complete -c jsaw -n "__fish_jsaw_using_subcommand bench" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c jsaw -n "__fish_jsaw_using_subcommand conformance" -s j -l threads -d 'Threads to use [default: one a core]' -r
+complete -c jsaw -n "__fish_jsaw_using_subcommand conformance" -l color -d 'When to colour output and messages; auto means a terminal, and no NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c jsaw -n "__fish_jsaw_using_subcommand conformance" -l kernel -d 'The instructions to scan with [default: JSAW_KERNEL, or else the fastest here]' -r -f -a "auto\t''
+swar\t''
+sse42\t''
+avx2\t''
+avx512\t''
+neon\t''"
+complete -c jsaw -n "__fish_jsaw_using_subcommand conformance" -l json -d 'Print the scores as one JSON object'
+complete -c jsaw -n "__fish_jsaw_using_subcommand conformance" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c jsaw -n "__fish_jsaw_using_subcommand generate" -s j -l threads -d 'Threads to use [default: one a core]' -r
+complete -c jsaw -n "__fish_jsaw_using_subcommand generate" -l color -d 'When to colour output and messages; auto means a terminal, and no NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c jsaw -n "__fish_jsaw_using_subcommand generate" -l kernel -d 'The instructions to scan with [default: JSAW_KERNEL, or else the fastest here]' -r -f -a "auto\t''
+swar\t''
+sse42\t''
+avx2\t''
+avx512\t''
+neon\t''"
+complete -c jsaw -n "__fish_jsaw_using_subcommand generate" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c jsaw -n "__fish_jsaw_using_subcommand help; and not __fish_seen_subcommand_from validate minify pretty extract bench conformance generate help" -f -a "validate" -d 'Check that inputs are JSON; silent if they are'
+complete -c jsaw -n "__fish_jsaw_using_subcommand help; and not __fish_seen_subcommand_from validate minify pretty extract bench conformance generate help" -f -a "minify" -d 'Remove white space'
+complete -c jsaw -n "__fish_jsaw_using_subcommand help; and not __fish_seen_subcommand_from validate minify pretty extract bench conformance generate help" -f -a "pretty" -d 'Indent, one value a line'
+complete -c jsaw -n "__fish_jsaw_using_subcommand help; and not __fish_seen_subcommand_from validate minify pretty extract bench conformance generate help" -f -a "extract" -d 'Print a row of fields for each record'
+complete -c jsaw -n "__fish_jsaw_using_subcommand help; and not __fish_seen_subcommand_from validate minify pretty extract bench conformance generate help" -f -a "bench" -d 'Measure throughput, beside sonic-rs and serde_json'
+complete -c jsaw -n "__fish_jsaw_using_subcommand help; and not __fish_seen_subcommand_from validate minify pretty extract bench conformance generate help" -f -a "conformance" -d 'Run JSONTestSuite, or the built-in suite, on every kernel'
+complete -c jsaw -n "__fish_jsaw_using_subcommand help; and not __fish_seen_subcommand_from validate minify pretty extract bench conformance generate help" -f -a "generate" -d 'Print a completion script, or the manual page'
+complete -c jsaw -n "__fish_jsaw_using_subcommand help; and not __fish_seen_subcommand_from validate minify pretty extract bench conformance generate help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
