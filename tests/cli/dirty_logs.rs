@@ -1,0 +1,52 @@
+use crate::harness::{all_give, all_print, log, pipe};
+
+#[test]
+fn bad_lines_fail_or_are_skipped_or_passed() {
+    let lines = "[ 1 ]\npanic: é\n[2,\n[ 3 ]";
+    all_give(&[
+        ("minify -l --on-error fail", lines, 1, "[1]\n", "<stdin>:2:1: error:"),
+        ("minify --on-error skip", lines, 0, "[1]\n[3]\n", "jsaw: warning: 2 bad lines skipped\n"),
+        (
+            "minify --ascii --on-error pass",
+            lines,
+            0,
+            "[1]\npanic: é\n[2,\n[3]\n",
+            "jsaw: warning: 2 bad lines passed through\n",
+        ),
+        ("minify --on-error skip", "x\n", 1, "", "jsaw: warning: 1 bad line skipped"),
+        ("minify --on-error pass", "x", 0, "x\n", "jsaw: warning: 1 bad line passed"),
+        ("minify --on-error skip", "", 0, "", ""),
+        ("minify --on-error skip --stream", "1", 2, "", "jsaw: error:"),
+        ("validate --on-error skip", "1", 2, "", "jsaw: error:"),
+    ]);
+}
+
+#[test]
+fn prefixes_are_passed_over() {
+    all_print(&[
+        ("minify --skip-prefix", "12:00 [pod/web] {\"a\": 1}\n\0\0\0{}\n", "{\"a\":1}\n{}\n"),
+        ("minify --skip-prefix", "{main} {\"x\"} {\"a\":1}\n", "{\"a\":1}\n"),
+        ("minify --skip-prefix", "{\"pod\":1} said {\"a\":2}\n", "{\"a\":2}\n"),
+    ]);
+    all_give(&[
+        ("minify --skip-prefix", "é {\"a\":x,\"b\":{\"c\":1}}\n", 1, "", "<stdin>:1:8: error:"),
+        ("validate --skip-prefix", "a {}\nplain\n", 1, "", "<stdin>:2:1: error: no JSON object"),
+    ]);
+}
+
+#[test]
+fn a_large_dirty_log_loses_only_its_bad_lines() {
+    let (mut input, mut rows) = (String::new(), String::from("/id\n"));
+    for (id, line) in log(30_000).lines().enumerate() {
+        let is_cut = id % 100 == 7;
+        input += &format!("web-{id} | {}\n", &line[..line.len() - usize::from(is_cut)]);
+        if !is_cut && id >= 50 {
+            rows += &format!("{id}\n");
+        }
+    }
+    pipe("extract --skip-prefix --on-error skip --where /id>=50 -f csv --header /id", input).gives(
+        0,
+        &rows,
+        "jsaw: warning: 300 bad lines skipped\n",
+    );
+}

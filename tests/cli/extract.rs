@@ -1,0 +1,76 @@
+use crate::harness::{Folder, all_give, all_print, pipe};
+
+#[test]
+fn pointers_select_as_rfc_6901_says() {
+    all_print(&[
+        ("extract ''", "{ \"a\": 1.10 }", "{\"a\":1.10}\n"),
+        ("extract /a/1,/a", r#"{"a":[1, 2]}"#, "[2,[1,2]]\n"),
+        ("extract /a~1b,/~0,/", r#"{"a/b":1,"~":2,"":3}"#, "[1,2,3]\n"),
+        ("extract /a,b", r#"{"a,b":1}"#, "1\n"),
+        ("extract -p /a,/b -p /c -", r#"{"a,":{"b":1},"c":2}"#, "[1,2]\n"),
+        ("extract /é", r#"{"\u00e9":1}"#, "1\n"),
+        ("extract /a/x,/a/y --default 0", r#"{"a":{"x":1},"a":{"y":2}}"#, "[0,2]\n"),
+        ("extract /01,/+1,/-,/1 --default 0", "[7,8]", "[0,0,0,8]\n"),
+        (
+            "extract /a,/b,/c --length --default -1",
+            r#"{"a":[1,[2,3]],"b":{},"c":"x"}"#,
+            "[2,0,-1]\n",
+        ),
+    ]);
+    pipe("extract .a.b", "{}").gives(2, "", "jsaw: error: invalid pointer").mentions("`/a/b`");
+}
+
+#[test]
+fn what_is_skipped_is_still_checked() {
+    pipe("extract /a", r#"{"a":1,"b":[01]}"#).gives(1, "", "<stdin>:1:14: error: leading zero");
+}
+
+#[test]
+fn missing_values_are_noticed() {
+    let unmatched = "jsaw: warning: `/b` matched nothing in any record\n";
+    all_give(&[
+        ("extract /b", "{} {}", 0, "null\nnull\n", unmatched),
+        ("extract /b", "{} {\"b\":1}", 0, "null\n1\n", ""),
+        ("extract /b -l", "", 0, "", ""),
+        ("extract /a --where /b", "{\"a\":1}", 0, "", unmatched),
+        ("extract /a --where /b --length", "{\"a\":[]}", 0, "", unmatched),
+        (
+            "extract /b --require",
+            "{\"b\":1}\n{}",
+            1,
+            "1\n",
+            "<stdin>:2:1: error: this record has no value at `/b`",
+        ),
+        ("extract /b --require --where /a=1", "{\"a\":2}", 0, "", ""),
+        ("extract /b --default x", "{}", 2, "", "jsaw: error: --default is not JSON"),
+    ]);
+}
+
+#[test]
+fn conditions_filter_records() {
+    let records = r#"{"i":1,"v":10} {"i":2,"v":1e1} {"i":3,"v":"9"} {"i":4} {"i":5,"v":"a=b"}
+        {"i":6,"v":9007199254740993}"#;
+    for (condition, kept) in [
+        ("/v", "12356"),
+        ("/v=10.0", "12"),
+        ("/v!=10", "3456"),
+        ("/v<11", "12"),
+        ("/v>=10 --where /i<=3", "123"),
+        ("/v>9007199254740992", "56"),
+        ("/v*==", "5"),
+        ("/v=a=b", "5"),
+    ] {
+        let rows = pipe(&format!("extract /i --where {condition}"), records).success();
+        assert_eq!(rows.replace('\n', ""), kept, "{condition}");
+    }
+}
+
+#[test]
+fn first_ends_the_whole_run() {
+    pipe("extract --first /a", r#"{"a":1,"a":2,oops"#).prints("1\n");
+    let folder = Folder::new();
+    for index in 10..50 {
+        folder.write(&format!("{index}.json"), format!("{{\"a\":{index}}}"));
+    }
+    folder.run("extract --first --where /a>30 /a . gone.json").prints("31\n");
+}

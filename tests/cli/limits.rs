@@ -1,0 +1,89 @@
+use crate::harness::{all_give, pipe};
+
+#[test]
+fn depth_is_limited_by_a_flag_and_not_by_the_stack() {
+    let nested = |depth| "[".repeat(depth) + &"]".repeat(depth) + "\n";
+    pipe("validate", nested(10_000)).prints("");
+    pipe("validate", nested(10_001))
+        .gives(1, "", "<stdin>:1:10001: error:")
+        .mentions("--max-depth");
+    for job in ["minify", "minify -S", "extract ''"] {
+        pipe(&format!("{job} --max-depth 300000"), nested(300_000)).prints(&nested(300_000));
+    }
+}
+
+#[test]
+fn max_value_bounds_only_what_is_held() {
+    let record = format!("{{\"a\":1,\"{0}\":0,\"b\":\"{0}\"}}\n", "x".repeat(2000));
+    let run = |job| pipe(&format!("{job} --max-value 1K"), &record);
+    run("minify").prints(&record);
+    run("extract /a").prints("1\n");
+    for job in [
+        "extract /b",
+        "minify -S",
+        "minify --canonical",
+        "minify --on-error skip",
+        "minify --skip-prefix",
+        "validate --deny duplicate-keys",
+    ] {
+        run(job).gives(1, "", "<stdin>:1:").mentions("--max-value");
+    }
+    all_give(&[("minify --max-value 1X", "1", 2, "", "jsaw: error: invalid value")]);
+}
+
+#[cfg(target_os = "linux")]
+mod memory {
+    use std::io::{self, Read, Write};
+
+    use crate::harness::{Folder, Run, log, runs_natively};
+
+    #[test]
+    fn resident_memory_is_less_than_the_input() {
+        if !runs_natively() {
+            return;
+        }
+        let folder = Folder::new();
+        let element = format!("\"{}\",", "x".repeat(997));
+        let text = format!("[{}0]", element.repeat(96_000));
+        folder.write("a.json", &text);
+        for args in ["minify -j2 a.json -", "minify -j2 --no-mmap a.json -"] {
+            // It stays to be measured, as it waits for standard input.
+            let mut child = folder.spawn(args);
+            let mut out = child.stdout.as_mut().unwrap().take(text.len() as u64 + 1);
+            assert_eq!(io::copy(&mut out, &mut io::sink()).unwrap(), text.len() as u64 + 1);
+            let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+            let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+            let kilobytes: u64 = peak.trim_end_matches("kB").trim().parse().unwrap();
+            assert!(kilobytes < 64_000, "{args}: {peak}");
+            child.stdin.as_mut().unwrap().write_all(b"1").unwrap();
+            Run::wait_for(child).prints("1\n");
+        }
+    }
+
+    #[test]
+    fn a_document_of_many_small_objects_fits_under_a_schema() {
+        if runs_natively() {
+            let text = format!("[{}0]", r#"{"a":1},"#.repeat(900_000));
+            let folder = Folder::with(&[("a.json", &text), ("s.json", r#"{"type":"array"}"#)]);
+            folder.run_limited("-v 600000", "validate -j2 --schema s.json a.json").prints("");
+        }
+    }
+
+    #[test]
+    fn every_job_works_in_a_small_address_space() {
+        if !runs_natively() {
+            return;
+        }
+        let folder =
+            Folder::with(&[("a.jsonl", &log(30_000)), ("s.json", r#"{"required":["id"]}"#)]);
+        for job in [
+            "validate --deny i-json --schema s.json",
+            "minify --canonical",
+            "pretty -S",
+            "extract /id",
+        ] {
+            let args = format!("{job} -j2 a.jsonl");
+            folder.run_limited("-v 600000", &args).prints(&folder.run(&args).success());
+        }
+    }
+}

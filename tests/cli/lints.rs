@@ -1,0 +1,34 @@
+use crate::harness::pipe;
+
+#[test]
+fn each_lint_finds_its_own_and_no_more() {
+    for (lints, json, expected) in [
+        (
+            "duplicate-keys",
+            r#"{"a":1,"\u0061":2,"b":{"a":3},"a":4}"#,
+            "8 duplicate-key, 31 duplicate-key",
+        ),
+        ("duplicate-keys", r#"[{"a":1},{"a":1e999}]"#, ""),
+        ("lone-surrogates", r#"["\ud83d\ude00","x\udc00"]"#, "19 lone-surrogate"),
+        ("unsafe-numbers", "[9007199254740991,-9007199254740992]", "19 unsafe-number"),
+        ("unsafe-numbers", "[9007199254740993.0,1e308,1e309]", "27 unsafe-number"),
+        ("bom", "\u{feff}1", "1 bom"),
+        ("bom,lone-surrogates", r#""\uffff""#, ""),
+        ("i-json", r#"{"\uffff":1e999}"#, "3 noncharacter, 11 unsafe-number"),
+    ] {
+        let run = pipe(&format!("validate --report json --deny {lints}"), json);
+        let describe = |found: &serde_json::Value| {
+            format!("{} {}", found["column"], found["code"].as_str().unwrap())
+        };
+        let found: Vec<_> = run.json_lines().iter().map(describe).collect();
+        assert_eq!(found.join(", "), expected, "{json}");
+        assert_eq!(run.status, Some(i32::from(!expected.is_empty())), "{json}");
+    }
+}
+
+#[test]
+fn a_repeated_key_has_a_note_of_the_first() {
+    pipe("validate --deny duplicate-keys", "{\n\"a\":1,\n\"a\":2}")
+        .gives(1, "", "<stdin>:3:1: error: duplicate key")
+        .mentions("first given at 2:1");
+}

@@ -1,0 +1,24 @@
+//! The binary, as a user runs it. `JSAW_TEST_WRAPPER` prefixes every run, as in
+//! `JSAW_TEST_WRAPPER='valgrind -q --error-exitcode=99'`.
+
+mod bench;
+mod conformance;
+mod diagnostics;
+mod directories;
+mod dirty_logs;
+mod encodings;
+mod extract;
+mod format;
+mod framing;
+mod harness;
+mod help;
+mod jsonc;
+mod limits;
+mod lints;
+mod output;
+mod pipes;
+mod reports;
+mod rows;
+mod schema;
+mod validate;
+mod write;

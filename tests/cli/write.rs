@@ -1,0 +1,188 @@
+//! `--write` and `--check`.
+
+use std::fs;
+
+use crate::harness::{Folder, all_give, gunzip, gzip, pipe, utf16};
+
+#[test]
+fn write_makes_the_change_that_check_lists() {
+    for (job, name, before, after) in [
+        ("pretty", "a.json", "[1.10]", "[\n  1.10\n]\n"),
+        ("pretty", "a.json", "\u{feff}1\n", "1\n"),
+        ("pretty", "a.json", "[\r\n1\n]", "[\r\n  1\r\n]\r\n"),
+        ("pretty", "a.jsonc", "[1,]", "[\n  1\n]\n"),
+        (
+            "pretty -S --width 20 --color always",
+            "a.json",
+            "{\"b\":1,\r\n\"a\":2}",
+            "{\"a\": 2, \"b\": 1}\r\n",
+        ),
+        ("minify", "a.jsonl", "[ 1 ]\r\n\r\n2", "[1]\r\n2\r\n"),
+        ("minify --canonical", "a.json", "[1.0]\r\n", "[1]"),
+    ] {
+        let folder = Folder::with(&[(name, before)]);
+        folder.run(&format!("{job} --check {name}")).gives(1, &format!("{name}\n"), "");
+        assert_eq!(folder.text(name), before);
+        folder.run(&format!("{job} --write {name}")).prints("");
+        assert_eq!((folder.text(name), folder.names()), (after.into(), vec![name.into()]));
+        folder.run(&format!("{job} --check {name}")).prints("");
+    }
+}
+
+#[test]
+fn compression_is_kept_but_not_utf16() {
+    let folder = Folder::new();
+    folder.write("a.json", gzip(utf16("\u{feff}[ \"é\" ]\r\n", u16::to_be_bytes)));
+    folder.run("minify -w a.json").prints("");
+    assert_eq!(gunzip(&folder.read("a.json")), "[\"é\"]\r\n");
+}
+
+#[test]
+fn some_files_are_not_touched() {
+    for (name, text, status, message) in [
+        ("right.json", "[]\n", 0, ""),
+        ("bad.json", "[1] 2", 1, "bad.json:1:5: error:"),
+        ("a.jsonc", "[1] // one", 0, "jsaw: warning: a.jsonc: left alone"),
+        ("a.jsonl", "[ 1 ]\n[2]", 0, ""),
+        ("bad.jsonl", "1\nx", 1, "bad.jsonl:2:1: error:"),
+    ] {
+        let folder = Folder::with(&[(name, text)]);
+        let modified = || fs::metadata(folder.path(name)).unwrap().modified().unwrap();
+        let before = modified();
+        for mode in ["--check", "--write"] {
+            folder.run(&format!("pretty {mode} {name}")).gives(status, "", message);
+        }
+        assert_eq!((folder.text(name), modified()), (text.into(), before));
+    }
+}
+
+#[test]
+fn flags_that_would_lose_data_are_refused() {
+    for flag in ["-o b", "--each /a", "--on-error skip", "--skip-prefix"] {
+        for mode in ["--check", "--write"] {
+            pipe(&format!("minify {mode} {flag} a"), "").gives(2, "", "jsaw: error: the argument");
+        }
+    }
+}
+
+#[test]
+fn standard_input_can_be_checked_but_not_written() {
+    all_give(&[
+        ("minify --check", "[1]\n", 0, "", ""),
+        ("minify --check", "[ 1 ]\n", 1, "<stdin>\n", ""),
+        ("minify --write", "1", 2, "", "jsaw: error: --write cannot replace standard input"),
+    ]);
+}
+
+#[cfg(target_os = "linux")]
+mod linux {
+    use std::fs::{self, File, Permissions};
+    use std::io::Write;
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
+    use std::process::{Child, Command};
+
+    use crate::harness::{Folder, Run};
+
+    #[test]
+    fn mode_owner_and_links_are_kept() {
+        let folder = Folder::with(&[("real/a.json", "[ 1 ]")]);
+        let (real, link) = (folder.path("real/a.json"), folder.path("link.json"));
+        symlink("real/a.json", &link).unwrap();
+        fs::set_permissions(&real, Permissions::from_mode(0o750)).unwrap();
+        // Only root may, and for others the owner is their own.
+        let _ = chown(&real, Some(1234), Some(1234));
+        let identity =
+            || real.metadata().map(|file| (file.mode(), file.uid(), file.gid())).unwrap();
+        let before = identity();
+        folder.run("minify -w link.json").prints("");
+        assert_eq!((folder.text("real/a.json"), identity()), ("[1]\n".into(), before));
+        assert!(link.is_symlink());
+    }
+
+    /// Small, but 32 MB once indented.
+    fn nested() -> String {
+        "[".repeat(4000) + &"]".repeat(4000)
+    }
+
+    #[test]
+    fn a_failed_write_leaves_the_file_and_no_litter() {
+        let folder = Folder::with(&[("a.json", &nested())]);
+        folder.run_limited("-f 64", "pretty -w a.json").gives(
+            2,
+            "",
+            "jsaw: error: a.json: cannot write",
+        );
+        assert_eq!((folder.text("a.json"), folder.names()), (nested(), vec!["a.json".into()]));
+    }
+
+    #[test]
+    fn a_read_only_folder_is_named_as_the_cause() {
+        let folder = Folder::with(&[("d/a.json", "[1]")]);
+        let set_mode =
+            |mode| fs::set_permissions(folder.path("d"), Permissions::from_mode(mode)).unwrap();
+        set_mode(0o555);
+        // Root is not bound by it.
+        if File::create(folder.path("d/probe")).is_err() {
+            folder
+                .run("pretty -w d/a.json")
+                .gives(2, "", "jsaw: error:")
+                .mentions("folder must be writable");
+            assert_eq!(folder.text("d/a.json"), "[1]");
+        }
+        set_mode(0o755);
+    }
+
+    /// The replacement has no name until it is complete.
+    fn has_a_replacement_open(folder: &Folder, child: &Child) -> bool {
+        let folder = folder.path("").canonicalize().unwrap();
+        let descriptors = fs::read_dir(format!("/proc/{}/fd", child.id())).into_iter().flatten();
+        let mut files = descriptors.filter_map(|entry| entry.ok()?.path().read_link().ok());
+        files.any(|file| file.parent() == Some(&folder) && !file.ends_with("a.json"))
+    }
+
+    /// Calls `disturb` once the replacement exists, and tries again if the run outpaced it.
+    fn disturb_a_write(disturb: impl Fn(&Folder, &Child)) -> (Folder, Run) {
+        for _ in 0..20 {
+            let folder = Folder::with(&[("a.json", &nested())]);
+            let mut child = folder.spawn("pretty -j1 -w a.json");
+            while child.try_wait().unwrap().is_none() {
+                if has_a_replacement_open(&folder, &child) {
+                    disturb(&folder, &child);
+                    break;
+                }
+            }
+            let run = Run::wait_for(child);
+            let text = folder.text("a.json");
+            if text.len() < 2 * nested().len() {
+                return (folder, run);
+            }
+            assert!(text.split_whitespace().collect::<String>() == nested());
+        }
+        panic!("every write ended before it was disturbed");
+    }
+
+    #[test]
+    fn a_signal_in_mid_write_leaves_the_file() {
+        for signal in ["TERM", "KILL"] {
+            let (folder, run) = disturb_a_write(|_, child| {
+                let kill = format!("kill -{signal} {}", child.id());
+                Run::of(Command::new("sh").args(["-c", &kill])).prints("");
+            });
+            assert_eq!((run.status, folder.text("a.json")), (None, nested()));
+            assert!(signal == "KILL" || folder.names() == ["a.json"]);
+        }
+    }
+
+    #[test]
+    fn a_file_that_changes_meanwhile_keeps_the_change() {
+        let (folder, run) = disturb_a_write(|folder, _| {
+            let mut file = File::options().append(true).open(folder.path("a.json")).unwrap();
+            file.write_all(b"\n").unwrap();
+        });
+        run.gives(2, "", "jsaw: error: a.json:").mentions("changed while");
+        assert_eq!(
+            (folder.text("a.json"), folder.names()),
+            (nested() + "\n", vec!["a.json".into()])
+        );
+    }
+}
