@@ -18,21 +18,24 @@ impl RecordStart {
     pub fn follow(&mut self, chunk: &Chunk, fragment: &Fragment) {
         if fragment.begins {
             self.offset = chunk.offset + fragment.start as u64;
-            self.place =
-                (fragment.ending == Ending::Continued).then(|| chunk.locator.place(self.offset));
+            if fragment.ending == Ending::Continued {
+                self.place = Some(chunk.locator.place(self.offset));
+            }
         } else if let Some(place) = &mut self.place {
             chunk.locator.complete(place);
         }
     }
 
     pub fn place(&self, chunk: &Chunk) -> Place {
-        self.place.clone().unwrap_or_else(|| chunk.locator.place(self.offset))
+        let is_current = |place: &Place| place.position.offset == self.offset;
+        self.place.clone().filter(is_current).unwrap_or_else(|| chunk.locator.place(self.offset))
     }
 }
 
 /// The refusal for passing `--max-value`.
 pub fn too_large(what: &str, limit: u64) -> Diagnostic {
-    Diagnostic::error(Code::MaxValue, format!("{what} is larger than --max-value ({limit} bytes)"))
+    let unit = if limit == 1 { "byte" } else { "bytes" };
+    Diagnostic::error(Code::MaxValue, format!("{what} is larger than --max-value ({limit} {unit})"))
         .hint("it must be held in memory whole; raise the limit, as in `--max-value 8G`")
 }
 
@@ -42,11 +45,13 @@ pub struct Held {
     limit: u64,
     start: RecordStart,
     bytes: Vec<u8>,
+    /// The same bytes with their comments, if it is JSONC: positions refer to these.
+    written: Vec<u8>,
 }
 
 impl Held {
     pub fn new(what: &'static str, limit: u64) -> Self {
-        Self { what, limit, start: RecordStart::default(), bytes: Vec::new() }
+        Self { what, limit, start: RecordStart::default(), bytes: Vec::new(), written: Vec::new() }
     }
 
     /// Checks that the record, with this fragment, is within the limit.
@@ -81,10 +86,14 @@ impl Held {
         let mut record = &chunk.text.bytes[fragment.range()];
         if fragment.begins {
             self.bytes.clear();
+            self.written.clear();
         }
         if !fragment.begins || fragment.ending != Ending::Complete {
             self.bytes.extend_from_slice(record);
             record = &self.bytes;
+            if !std::ptr::addr_eq(chunk.written, chunk.text.bytes) {
+                self.written.extend_from_slice(&chunk.written[fragment.range()]);
+            }
         }
         let findings = match fragment.ending {
             Ending::Complete => examine(record.trim_ascii_end()),
@@ -94,7 +103,8 @@ impl Held {
             return Ok(Vec::new());
         }
         let trail = Trail::at(&self.start.place(chunk));
-        let in_record = Locator::new(chunk.kernel, &trail, record, None);
+        let written = if self.written.len() == record.len() { &self.written } else { record };
+        let in_record = Locator::new(chunk.kernel, &trail, written, None);
         let place = |Finding { offset, diagnostic }| {
             let offset = self.start.offset + offset.min(record.len()) as u64;
             let locator = if offset >= chunk.offset { chunk.locator } else { &in_record };

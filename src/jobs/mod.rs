@@ -37,6 +37,8 @@ use crate::scan::Edge;
 pub struct Chunk<'a> {
     pub kernel: AnyKernel,
     pub text: Text<'a>,
+    /// The text before any comment or prefix was blanked.
+    pub written: &'a [u8],
     /// Of its first byte in the input.
     pub offset: u64,
     pub locator: &'a Locator<'a>,

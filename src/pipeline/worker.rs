@@ -104,6 +104,7 @@ impl<'a, 'b> Worker<'a, 'b> {
             let chunk = Chunk {
                 kernel: setup.kernel,
                 text: Text::new(bytes, &scanning.scanner.marks),
+                written: slot.written(),
                 offset,
                 locator: &locator,
                 start: linked.start,
@@ -125,7 +126,7 @@ impl<'a, 'b> Worker<'a, 'b> {
             };
             let verdict = (!linked.overtaken).then_some(&verdict);
             let mut out = Output { batch, drain: &mut |batch| courier.deliver(batch) };
-            halt = working.work(shared, number, &chunk, verdict, slot.written(), &mut out).err();
+            halt = working.work(shared, number, &chunk, verdict, &mut out).err();
         }
         // From here on it makes no difference whether the input has ended.
         let _ = courier.deliver(batch);

@@ -58,7 +58,6 @@ impl<'a> Working<'a> {
         number: u64,
         chunk: &Chunk,
         verdict: Option<&Verdict>,
-        written: &[u8],
         out: &mut Output,
     ) -> Result<(), Halt> {
         self.fragments.clear();
@@ -70,8 +69,7 @@ impl<'a> Working<'a> {
 
         let faults =
             verdict.filter(|verdict| verdict.recover).map_or(&[][..], |verdict| verdict.faults);
-        let mut run =
-            Run { setup: self.setup, chunk, written, faults, bad_lines: &mut self.counts.1 };
+        let mut run = Run { setup: self.setup, chunk, faults, bad_lines: &mut self.counts.1 };
         let Some(relay) = &shared.job else {
             return run.feed(&mut *self.job, &self.fragments, out);
         };
@@ -118,7 +116,6 @@ impl<'a> Working<'a> {
 struct Run<'a> {
     setup: &'a Setup<'a>,
     chunk: &'a Chunk<'a>,
-    written: &'a [u8],
     faults: &'a [Fault],
     bad_lines: &'a mut u64,
 }
@@ -131,7 +128,7 @@ impl Run<'_> {
         mut fragments: &[Fragment],
         out: &mut Output,
     ) -> Result<(), Halt> {
-        let text = Slice { bytes: self.written, offset: self.chunk.offset };
+        let text = Slice { bytes: self.chunk.written, offset: self.chunk.offset };
         for fault in self.faults {
             let at = text.index(fault.offset);
             let before = fragments.iter().take_while(|fragment| fragment.start <= at).count();

@@ -57,3 +57,11 @@ fn values_compare_by_meaning_and_the_last_of_repeated_keys_wins() {
         .pipe("validate --schema s.json", r#"{"a/~":[null,{"b":[1.10]}]}"#)
         .gives(1, "", r#"<stdin>:1:14: error: /a~1~0/1: {"b":[1.10]} is not of type"#);
 }
+
+#[test]
+fn a_violation_behind_a_comment_is_placed_in_the_text_as_written() {
+    Folder::with(&[("s.json", r#"{"items":{"type":"string"}}"#)])
+        .pipe("validate --jsonc --schema s.json", "[/*éé*/1]\n")
+        .gives(1, "", "<stdin>:1:8: error:")
+        .mentions("[/*éé*/1]");
+}
