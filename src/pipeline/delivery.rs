@@ -146,10 +146,8 @@ impl<'a> Delivery<'a> {
             self.report(notice);
         }
         if self.is_over_limit() {
-            let message = format!(
-                "{} bad lines, of which the first {} are shown",
-                self.outcome.bad_lines, self.max_errors
-            );
+            let message =
+                format!("{} bad lines in all, {} shown", self.outcome.bad_lines, self.max_errors);
             self.sink.report(
                 Diagnostic::error(Code::BadLines, message).hint("`--max-errors 0` shows them all"),
             );

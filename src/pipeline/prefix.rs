@@ -34,9 +34,10 @@ pub fn search_on(scanner: &mut Scanner, bytes: &mut [u8], offset: u64) {
         let at = slice.index(fault.offset);
         let mut line = memchr::memrchr(b'\n', &bytes[..at]).map_or(0, |at| at + 1)
             ..slice.line_end(at, bytes.len());
+        let content_end = line.start + bytes[line.clone()].trim_ascii_end().len();
         while fault.kind == FaultKind::Unexpected(Expect::RecordEnd) {
             let text = (fault.offset - offset) as usize;
-            let Some(next) = record_start(bytes[text..line.end].trim_ascii_end()) else { break };
+            let Some(next) = record_start(&bytes[text..content_end.max(text)]) else { break };
             bytes[line.start..text + next].fill(b' ');
             match recheck(scanner, Slice { bytes, offset }, line.clone()) {
                 Ok(()) => return false,
