@@ -2,6 +2,8 @@
 
 use fastrand::Rng;
 
+use super::Framing;
+
 pub const KEYS: &[&str] = &[
     "a",
     "b",
@@ -205,8 +207,8 @@ pub fn document(random: &mut Rng, one_line: bool) -> String {
 }
 
 /// Valid in the framing that it is made for.
-pub fn input(random: &mut Rng, framing: jsaw::fault::Framing) -> Vec<u8> {
-    use jsaw::fault::Framing::*;
+pub fn input(random: &mut Rng, framing: Framing) -> Vec<u8> {
+    use Framing::*;
     let count = if framing == Document { 1 } else { random.usize(1..12) };
     let mut text = String::new();
     for _ in 0..count {
@@ -230,4 +232,103 @@ pub fn damage(random: &mut Rng, text: &mut Vec<u8>) {
     };
     let added = if removed > 0 && random.bool() { b"" } else { pick(random, DAMAGE) };
     text.splice(at..(at + removed).min(text.len()), added.iter().copied());
+}
+
+pub fn framing(random: &mut Rng) -> Framing {
+    pick(random, &[Framing::Document, Framing::Stream, Framing::Lines])
+}
+
+/// Good about a third of the time.
+pub fn doubtful_input(random: &mut Rng, framing: Framing) -> Vec<u8> {
+    let mut text = input(random, framing);
+    for _ in 0..pick(random, &[0, 0, 1, 1, 1, 4]) {
+        damage(random, &mut text);
+    }
+    text
+}
+
+/// Puts what logs have, and what could pass for a record, before the lines of `text`.
+pub fn with_prefixes(random: &mut Rng, text: &[u8]) -> Vec<u8> {
+    let prefixes: &[&[u8]] = &[b"", b"web | ", b"{x} {} \"", br#"{"a":1} {"b" "#, b"    \0\0\0"];
+    let lines = text.split_inclusive(|&byte| byte == b'\n');
+    lines.flat_map(|line| [pick(random, prefixes), line].concat()).collect()
+}
+
+/// Puts comments and trailing commas beside brackets, which in a string leaves them as text.
+pub fn with_comments(random: &mut Rng, text: &[u8]) -> Vec<u8> {
+    let extras = ["/**/", "/* é * / ] */", ",", ", /***/ ", "//\n", ",// \"x\r\n", "/*\n*/"];
+    let rarity = pick(random, &[3, 10, 40]);
+    let mut commented = Vec::new();
+    for &byte in text {
+        if b"]}".contains(&byte) && random.u8(..rarity) == 0 {
+            commented.extend(pick(random, &extras).bytes());
+        }
+        commented.push(byte);
+    }
+    commented
+}
+
+/// One that generated documents often have.
+pub fn pointer(random: &mut Rng) -> String {
+    let tokens = [
+        "/a",
+        "/b",
+        "/id",
+        "/",
+        "/0",
+        "/1",
+        "/2",
+        "/01",
+        "/é",
+        "/a~1b",
+        "/q\"",
+        "/a_long_key_name",
+    ];
+    (0..pick(random, &[0, 1, 1, 1, 2, 2, 3])).map(|_| pick(random, &tokens)).collect()
+}
+
+pub fn condition(random: &mut Rng) -> String {
+    let tests = ["", "!=true", ">1", "*=a", "<=4.2e1", "=-0", ">=word", "<[", "=null", "!=7.0"];
+    pointer(random) + pick(random, &tests)
+}
+
+/// Values, good and bad, whose rules reach over several bytes.
+const STRADDLERS: &[&[u8]] = &[
+    b"false",
+    b"falsy",
+    b"nulll",
+    b"-0.5e+10",
+    b"-01",
+    b"1.2.3",
+    b"1e5e5",
+    b"1 2",
+    b"{\"\":[]}",
+    b"{\"\",1}",
+    b"[[1,]]",
+    b"[{]}",
+    b"[[1}]",
+    br#""\\\"\\""#,
+    br#""\u00e9""#,
+    br#""\u00eg""#,
+    br#""\x""#,
+    b"\"\xF4\x8F\xBF\xBF\"",
+    b"\"\xF0\x9F\x9A\"",
+    b"\"\xED\xA0\x80\"",
+];
+
+/// Arrays in which a value lies, in every way, across the edge of a block, a plane or a window:
+/// of the text only, and of the skeleton too.
+pub fn across_edges() -> impl Iterator<Item = Vec<u8>> {
+    let placed = |value: &'static [u8], edge: usize| {
+        (edge - value.len() - 1..=edge + 1).flat_map(move |at| {
+            [" ", "1"].map(|filler| {
+                let comma = if filler == " " { " " } else { "," };
+                [b"[", filler.repeat(at - 2).as_bytes(), comma.as_bytes(), value, b",0]"].concat()
+            })
+        })
+    };
+    let edges = [64, 128, 256, 512, 4096];
+    STRADDLERS
+        .iter()
+        .flat_map(move |value| edges.into_iter().flat_map(move |edge| placed(value, edge)))
 }

@@ -14,9 +14,9 @@ use jsaw::report::{Format, render};
 use crate::generate::pick;
 
 /// How many seeds each property tries. `JSAW_SEEDS` multiplies it, for a longer search.
-pub fn seeds(count: u64) -> impl Iterator<Item = (u64, Rng)> {
+pub fn seeds(count: u64) -> impl Iterator<Item = Rng> {
     let factor = std::env::var("JSAW_SEEDS").map_or(1, |factor| factor.parse().unwrap());
-    (0..count * factor).map(|seed| (seed, Rng::with_seed(seed)))
+    (0..count * factor).map(Rng::with_seed)
 }
 
 /// A way of reading and scanning, none of which may change the result.
@@ -33,6 +33,11 @@ impl Way {
     /// The lexer, on the whole input at once.
     pub const REFERENCE: Self =
         Self { kernel: AnyKernel::SWAR, chunk: 1 << 20, threads: 1, reads: None };
+
+    pub fn any(random: &mut Rng) -> Self {
+        let kernel = pick(random, &Vec::from_iter(AnyKernel::available()));
+        Self::random(random, kernel)
+    }
 
     pub fn random(random: &mut Rng, kernel: AnyKernel) -> Self {
         let longest = pick(random, &[9, 100, 300, 300, 1500, 1500, 1 << 16]);
@@ -59,14 +64,25 @@ pub struct Printed {
     pub output: String,
     /// As the user sees them, excerpts and offsets included.
     pub messages: Vec<String>,
-    pub counts: (bool, u64, Vec<bool>),
+    pub any_good_line: bool,
+    pub bad_lines: u64,
+    pub matched: Vec<bool>,
 }
 
 pub fn run(setup: &Setup, way: Way, input: &[u8]) -> (Printed, Vec<Diagnostic>) {
+    run_reading(setup, setup.reading(), way, input)
+}
+
+pub fn run_reading(
+    setup: &Setup,
+    reading: Reading,
+    way: Way,
+    input: &[u8],
+) -> (Printed, Vec<Diagnostic>) {
     thread_local! {
         static POOLS: LazyLock<Vec<Threads>> = LazyLock::new(|| (0..6).map(|count| Threads::new(NonZero::new(count))).collect());
     }
-    let reading = Reading { chunk: way.chunk, ..setup.reading() };
+    let reading = Reading { chunk: way.chunk, ..reading };
     let mut source = match way.reads {
         None => Source::of_memory(Arc::new(input.to_vec()), reading),
         Some(seed) => Source::of_stream(
@@ -86,29 +102,33 @@ pub fn run(setup: &Setup, way: Way, input: &[u8]) -> (Printed, Vec<Diagnostic>) 
     let printed = Printed {
         output: String::from_utf8_lossy(&sink.output).into_owned(),
         messages: sink.diagnostics.iter().map(show).collect(),
-        counts: (outcome.any_good_line, outcome.bad_lines, outcome.matched),
+        any_good_line: outcome.any_good_line,
+        bad_lines: outcome.bad_lines,
+        matched: outcome.matched,
     };
     (printed, sink.diagnostics)
 }
 
 /// Checks that a random way on each kernel gives the reference's result, and returns that.
 #[track_caller]
-pub fn agreed(
-    setup: &Setup,
-    input: &[u8],
-    seed: u64,
-    random: &mut Rng,
-) -> (Printed, Vec<Diagnostic>) {
+pub fn agreed(setup: &Setup, input: &[u8], random: &mut Rng) -> (Printed, Vec<Diagnostic>) {
     let reference = run(setup, Way::REFERENCE, input);
     for kernel in AnyKernel::available() {
         let way = Way::random(random, kernel);
         let (printed, _) = run(setup, way, input);
         assert!(
             printed == reference.0,
-            "seed {seed}, {way:?}\ninput {}\ngot {printed:#?}\nwanted {:#?}",
+            "{way:?}\ninput {}\ngot {printed:#?}\nwanted {:#?}",
             input.escape_ascii(),
             reference.0
         );
     }
     reference
+}
+
+/// Runs a property that says whether its input was good, and checks that it saw both kinds.
+pub fn assert_mixed(count: u64, property: impl Fn(&mut Rng) -> bool) {
+    let verdicts: Vec<_> = seeds(count).map(|mut random| property(&mut random)).collect();
+    let (good, all) = (verdicts.iter().filter(|&&good| good).count(), verdicts.len());
+    assert!(good.min(all - good) > all / 10, "{good} of {all} inputs were good");
 }

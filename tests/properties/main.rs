@@ -1,5 +1,13 @@
 //! Seeded properties of the engine, run in this process so that chunks can be tiny.
 
 mod agreement;
+mod changing_file;
+mod checks;
+mod edges;
 mod generate;
 mod harness;
+mod model;
+mod models;
+mod serde_json_tree;
+
+use jsaw::fault::Framing;

@@ -1,0 +1,78 @@
+//! Output, messages and counts are the same for every kernel, thread count and way of reading.
+
+use fastrand::Rng;
+use jsaw::fault::Framing;
+use jsaw::jobs::check::{Check, Lints};
+use jsaw::jobs::each::Each;
+use jsaw::jobs::extract::{Extract, Missing, Query};
+use jsaw::jobs::format::{Format, Order};
+use jsaw::jobs::{Indent, Plan};
+use jsaw::kernel::AnyKernel;
+use jsaw::pipeline::{BadLines, Setup};
+use jsaw::pointer::Pointer;
+
+use super::jobs::{query, selection};
+use crate::generate::{self, pick};
+use crate::harness::agreed;
+
+#[derive(Clone, Copy)]
+pub enum Command {
+    Validate,
+    Lint,
+    Format,
+    Extract,
+}
+
+fn limit(random: &mut Rng) -> u64 {
+    if random.u8(..6) == 0 { random.u64(..400) } else { u64::MAX }
+}
+
+pub fn plan(command: Command, random: &mut Rng) -> Option<Box<dyn Plan>> {
+    let max_value = limit(random);
+    Some(match command {
+        Command::Validate => return None,
+        Command::Lint => {
+            let lints = Lints {
+                duplicate_keys: random.bool(),
+                lone_surrogates: true,
+                unsafe_numbers: random.bool(),
+                noncharacters: true,
+            };
+            Box::new(Check { lints, schema: None, max_value })
+        }
+        Command::Format => {
+            let indents = [Indent::TAB, Indent::spaces(0), Indent::spaces(7)];
+            let indent = indents.get(random.usize(..4)).copied();
+            let orders = [Order::SortKeys, Order::Canonical];
+            let order = orders.get(random.usize(..5)).copied().unwrap_or(Order::AsWritten);
+            Box::new(Format { indent, order, max_value })
+        }
+        Command::Extract => {
+            let missing = if random.u8(..9) == 0 { Missing::Error } else { Missing::Blank };
+            Box::new(Extract::new(Query { missing, max_value, ..query(&selection(random)) }))
+        }
+    })
+}
+
+/// Tries `command` with any of the options that change the engine's path. Gives whether it passed.
+pub fn any_way(command: Command, input: &[u8], framing: Framing, random: &mut Rng) -> bool {
+    let plan = plan(command, random);
+    let each = (random.u8(..3) == 0)
+        .then(|| Each::new(&Pointer::parse(&generate::pointer(random)).unwrap()));
+    let mut setup = Setup {
+        plan: plan.as_deref(),
+        each: each.as_ref(),
+        ..Setup::new(AnyKernel::SWAR, framing)
+    };
+    setup.rules.max_depth = pick(random, &[3, 6, 100, 100, 100, 100]);
+    setup.max_value = limit(random);
+    if framing == Framing::Lines {
+        setup.bad_lines = match command {
+            Command::Validate | Command::Lint => BadLines::Report(pick(random, &[0, 2])),
+            _ => pick(random, &[BadLines::Fail, BadLines::Skip, BadLines::Pass]),
+        };
+        setup.skip_prefix = random.u8(..4) == 0;
+    }
+    let prefixed = setup.skip_prefix.then(|| generate::with_prefixes(random, input));
+    agreed(&setup, prefixed.as_deref().unwrap_or(input), random).1.is_empty()
+}

@@ -1,0 +1,172 @@
+//! Each job prints what the model prints.
+
+use fastrand::Rng;
+use jsaw::fault::Framing;
+use jsaw::jobs::cells::RowFormat;
+use jsaw::jobs::check::{Check, Lints};
+use jsaw::jobs::condition::Condition;
+use jsaw::jobs::each::Each;
+use jsaw::jobs::extract::{Extract, Missing, Query};
+use jsaw::jobs::format::{Format, Order};
+use jsaw::jobs::{Indent, Plan};
+use jsaw::pipeline::{BadLines, Setup};
+use jsaw::pointer::Pointer;
+
+use super::verdict::{assert_blames, setup};
+use crate::generate::{self, pick};
+use crate::harness::{Way, run};
+use crate::model::layout::Layout;
+use crate::model::query::{Selection, tokens};
+use crate::model::records::records;
+use crate::model::tree::{Node, Wins};
+
+/// How an input is divided into records.
+#[derive(Debug)]
+pub struct Division {
+    pub framing: Framing,
+    pub bad_lines: BadLines,
+    pub skip_prefix: bool,
+    pub each: Option<String>,
+}
+
+impl Division {
+    pub fn random(random: &mut Rng, framing: Framing) -> Self {
+        let modes = [BadLines::Fail, BadLines::Skip, BadLines::Pass];
+        Self {
+            framing,
+            bad_lines: if framing == Framing::Lines { pick(random, &modes) } else { modes[0] },
+            skip_prefix: false,
+            each: (random.u8(..3) == 0).then(|| generate::pointer(random)),
+        }
+    }
+}
+
+pub fn format(input: &[u8], division: &Division, random: &mut Rng) {
+    let spaces = Indent::spaces(pick(random, &[0, 2, 2, 16]));
+    let indent = pick(random, &[None, None, Some(Indent::TAB), Some(spaces), Some(spaces)]);
+    let order = pick(random, &[Order::AsWritten, Order::AsWritten, Order::SortKeys]);
+    let level = indent.map(|indent| char::from(indent.byte).to_string().repeat(indent.per_level));
+    let layout = Layout { indent: level.as_deref(), sort_keys: order == Order::SortKeys };
+    let plan = Format { indent, order, max_value: u64::MAX };
+    let job = Modelled { plan: &plan, row: &|node| Some(layout.print(node, 0)), first: false };
+    job.compare(input, division, random, &format!("{indent:?} {order:?}"));
+}
+
+pub fn selection(random: &mut Rng) -> Selection {
+    let csv = RowFormat::Csv { formula_guard: random.bool() };
+    let formats = [RowFormat::Json, RowFormat::Object, RowFormat::Raw, RowFormat::Tsv, csv];
+    Selection {
+        pointers: (0..random.usize(1..5)).map(|_| generate::pointer(random)).collect(),
+        conditions: (0..pick(random, &[0, 0, 0, 1, 1, 2]))
+            .map(|_| generate::condition(random))
+            .collect(),
+        format: pick(random, &formats),
+        length: random.u8(..5) == 0,
+        first: random.u8(..6) == 0,
+    }
+}
+
+pub fn query(selection: &Selection) -> Query {
+    Query {
+        pointers: selection.pointers.iter().map(|it| Pointer::parse(it).unwrap()).collect(),
+        conditions: selection.conditions.iter().map(|it| Condition::parse(it).unwrap()).collect(),
+        format: selection.format,
+        missing: Missing::Blank,
+        length: selection.length,
+        first: selection.first,
+        max_value: u64::MAX,
+    }
+}
+
+pub fn extract(input: &[u8], division: &Division, selection: &Selection, random: &mut Rng) {
+    let plan = Extract::new(query(selection));
+    let job = Modelled { plan: &plan, row: &|node| selection.row(node), first: selection.first };
+    job.compare(input, division, random, &format!("{selection:?}"));
+}
+
+pub fn duplicate_keys(input: &[u8], framing: Framing, random: &mut Rng) {
+    let Ok(nodes) = records(input, framing, false).into_iter().collect::<Result<Vec<_>, _>>()
+    else {
+        return;
+    };
+    let lints = Lints { duplicate_keys: true, ..Lints::default() };
+    let plan = Check { lints, schema: None, max_value: u64::MAX };
+    let (_, found) = run(&Setup { plan: Some(&plan), ..setup(framing) }, Way::any(random), input);
+    assert_blames(&found, input, &Vec::from_iter(nodes.iter().flat_map(Node::repeated_keys)));
+}
+
+struct Modelled<'a> {
+    plan: &'a dyn Plan,
+    row: &'a dyn Fn(&Node) -> Option<String>,
+    first: bool,
+}
+
+#[derive(Default)]
+struct Expected {
+    output: String,
+    fault: Option<usize>,
+    dropped_lines: u64,
+}
+
+impl Modelled<'_> {
+    fn expected(&self, input: &[u8], division: &Division) -> Expected {
+        let mut expected = Expected::default();
+        for record in records(input, division.framing, division.skip_prefix) {
+            let node = match record {
+                Ok(node) => node,
+                Err(bad) if division.bad_lines == BadLines::Fail => {
+                    return Expected { fault: Some(bad.offset), ..expected };
+                }
+                Err(bad) => {
+                    if division.bad_lines == BadLines::Pass {
+                        expected.output += &format!("{}\n", String::from_utf8_lossy(bad.line));
+                    }
+                    expected.dropped_lines += 1;
+                    continue;
+                }
+            };
+            let values = match &division.each {
+                None => std::slice::from_ref(&node),
+                Some(pointer) => node
+                    .lookup(&tokens(pointer).unwrap(), Wins::First)
+                    .map_or(&[][..], |found| &found.children),
+            };
+            for row in values.iter().filter_map(self.row) {
+                expected.output += &(row + "\n");
+                if self.first {
+                    return expected;
+                }
+            }
+        }
+        expected
+    }
+
+    fn compare(&self, input: &[u8], division: &Division, random: &mut Rng, options: &str) {
+        let each = division.each.as_ref().map(|it| Each::new(&Pointer::parse(it).unwrap()));
+        let setup = Setup {
+            plan: Some(self.plan),
+            each: each.as_ref(),
+            bad_lines: division.bad_lines,
+            skip_prefix: division.skip_prefix,
+            ..setup(division.framing)
+        };
+        let way = Way::any(random);
+        let (mut printed, diagnostics) = run(&setup, way, input);
+        let expected = self.expected(input, division);
+        // These two print from a bad record what comes before its fault.
+        if expected.fault.is_some() && (self.first || each.is_some()) {
+            let rest =
+                printed.output.split_off(printed.output.floor_char_boundary(expected.output.len()));
+            if self.first && !rest.is_empty() {
+                return;
+            }
+        }
+        assert_eq!(
+            (printed.output, printed.bad_lines),
+            (expected.output, expected.dropped_lines),
+            "{options} {division:?} {way:?}\ninput {}",
+            input.escape_ascii()
+        );
+        assert_blames(&diagnostics, input, expected.fault.as_slice());
+    }
+}

@@ -1,0 +1,8 @@
+//! What jsaw should do, in the plainest code: a byte at a time, on a tree, sharing nothing with it.
+
+pub mod jsonc;
+pub mod layout;
+pub mod parse;
+pub mod query;
+pub mod records;
+pub mod tree;

@@ -1,0 +1,128 @@
+//! Pointers, conditions and rows.
+
+use std::cmp::Ordering;
+
+use jsaw::jobs::cells::RowFormat;
+
+use super::layout::minified;
+use super::tree::{Node, Wins};
+
+/// Nothing if the pointer is malformed.
+pub fn tokens(pointer: &str) -> Option<Vec<String>> {
+    let (mut tokens, mut rest) = (Vec::<String>::new(), pointer.chars());
+    while let Some(character) = rest.next() {
+        match character {
+            '/' => tokens.push(String::new()),
+            '~' => tokens.last_mut()?.push(*['~', '/'].get(rest.next()?.to_digit(10)? as usize)?),
+            other => tokens.last_mut()?.push(other),
+        }
+    }
+    Some(tokens)
+}
+
+pub fn split_list(list: &str) -> Vec<String> {
+    let slash = |index| if index == 0 { "" } else { "/" };
+    list.split(",/").enumerate().map(|(index, item)| [slash(index), item].concat()).collect()
+}
+
+/// The pointer, the operator if there is one, and the text.
+pub fn split_condition(condition: &str) -> (&str, &str, &str) {
+    let operators = ["*=", "!=", "<=", ">=", "=", "<", ">"].into_iter();
+    let first = operators.filter_map(|it| Some((condition.find(it)?, it))).min_by_key(|it| it.0);
+    let (at, operator) = first.unwrap_or((condition.len(), ""));
+    (&condition[..at], operator, &condition[at + operator.len()..])
+}
+
+fn raw(node: &Node) -> String {
+    if node.is_string() { node.decoded() } else { minified(node) }
+}
+
+/// A JSON number's sign, the power of ten of its first digit, and its digits.
+pub fn decimal(text: &str) -> Option<(i8, i128, String)> {
+    text.parse::<serde_json::Number>().ok()?;
+    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let fraction = mantissa.split_once('.').map_or(0, |(_, fraction)| fraction.len());
+    let digits = mantissa.replace(['-', '.'], "");
+    let digits = digits.trim_start_matches('0');
+    let power = exponent.parse::<i64>().ok()? as i128 + digits.len() as i128 - fraction as i128;
+    let sign = if text.starts_with('-') { -1 } else { 1 };
+    Some((sign * i8::from(!digits.is_empty()), power, digits.trim_end_matches('0').to_owned()))
+}
+
+fn compare(node: &Node, text: &str) -> Ordering {
+    let (Some(left), Some(right)) = (decimal(node.text), decimal(text)) else {
+        return raw(node).as_str().cmp(text);
+    };
+    left.0.cmp(&right.0).then(match left.0 {
+        0 => Ordering::Equal,
+        1 => left.cmp(&right),
+        _ => right.cmp(&left),
+    })
+}
+
+#[derive(Debug)]
+pub struct Selection {
+    pub pointers: Vec<String>,
+    pub conditions: Vec<String>,
+    pub format: RowFormat,
+    pub length: bool,
+    pub first: bool,
+}
+
+impl Selection {
+    /// Nothing if a condition fails.
+    pub fn row(&self, record: &Node) -> Option<String> {
+        if !self.conditions.iter().all(|condition| self.holds(condition, record)) {
+            return None;
+        }
+        let cells: Vec<_> = self.pointers.iter().filter_map(|it| self.cell(it, record)).collect();
+        Some(match self.format {
+            RowFormat::Json if cells.len() > 1 => format!("[{}]", cells.join(",")),
+            RowFormat::Object => format!("{{{}}}", cells.join(",")),
+            RowFormat::Csv { .. } if cells == [""] => "\"\"".to_owned(),
+            RowFormat::Csv { .. } => cells.join(","),
+            _ => cells.join("\t"),
+        })
+    }
+
+    fn find<'a>(&self, pointer: &str, record: &'a Node) -> Option<&'a Node<'a>> {
+        record.lookup(&tokens(pointer).unwrap(), if self.first { Wins::First } else { Wins::Last })
+    }
+
+    fn holds(&self, condition: &str, record: &Node) -> bool {
+        let (pointer, operator, text) = split_condition(condition);
+        let Some(node) = self.find(pointer, record) else { return operator == "!=" };
+        match (operator, compare(node, text)) {
+            ("", _) => true,
+            ("*=", _) => raw(node).contains(text),
+            (_, Ordering::Less) => ["<", "<=", "!="].contains(&operator),
+            (_, Ordering::Equal) => ["<=", "=", ">="].contains(&operator),
+            (_, Ordering::Greater) => [">", ">=", "!="].contains(&operator),
+        }
+    }
+
+    fn cell(&self, pointer: &str, record: &Node) -> Option<String> {
+        let node = self.find(pointer, record).filter(|node| !self.length || node.is_container());
+        let spell = |spell: fn(&Node) -> String| {
+            node.map(|node| if self.length { node.children.len().to_string() } else { spell(node) })
+        };
+        let is_null = node.is_some_and(|node| node.text == "null");
+        let text = spell(raw).unwrap_or_default();
+        Some(match self.format {
+            RowFormat::Json => spell(minified).unwrap_or("null".to_owned()),
+            RowFormat::Object => format!("{}:{}", serde_json::json!(pointer), spell(minified)?),
+            RowFormat::Raw | RowFormat::Nul => text,
+            _ if is_null => String::new(),
+            RowFormat::Tsv => [("\\", r"\\"), ("\t", r"\t"), ("\n", r"\n"), ("\r", r"\r")]
+                .iter()
+                .fold(text, |text, (plain, escaped)| text.replace(plain, escaped)),
+            RowFormat::Csv { formula_guard } => {
+                let is_formula = node.is_some_and(Node::is_string)
+                    && text.starts_with(['=', '+', '-', '@', '\t', '\r']);
+                let text = if formula_guard && is_formula { format!("'{text}") } else { text };
+                let needs_quotes = text.contains([',', '"', '\n', '\r']);
+                if needs_quotes { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
+            }
+        })
+    }
+}

@@ -1,0 +1,89 @@
+//! The three framings, and `--skip-prefix`.
+
+use jsaw::fault::Framing;
+
+use super::parse::{Parser, is_space};
+use super::tree::Node;
+
+pub struct Bad<'a> {
+    pub offset: usize,
+    /// In JSON Lines, the whole line without its LF.
+    pub line: &'a [u8],
+}
+
+pub type Record<'a> = Result<Node<'a>, Bad<'a>>;
+
+pub fn records(text: &[u8], framing: Framing, skip_prefix: bool) -> Vec<Record<'_>> {
+    let parser = Parser { text, at: 0, one_line: false, trailing_commas: false };
+    if framing != Framing::Lines {
+        return values(parser, framing);
+    }
+    let (mut records, mut at) = (Vec::new(), 0);
+    for line in text.split_inclusive(|&byte| byte == b'\n') {
+        let parser = Parser { text: &text[..at + line.len()], at, one_line: true, ..parser };
+        at += line.len();
+        if !line.iter().all(|byte| is_space(byte) || (skip_prefix && *byte == 0)) {
+            let record = if skip_prefix { after_prefix(parser) } else { only_value(parser) };
+            let line = line.strip_suffix(b"\n").unwrap_or(line);
+            records.push(record.map_err(|offset| Bad { offset, line }));
+        }
+    }
+    records
+}
+
+/// A document or a stream, up to its first fault.
+pub fn values(mut parser: Parser<'_>, framing: Framing) -> Vec<Record<'_>> {
+    let bad = |offset| Bad { offset, line: b"" };
+    if framing == Framing::Document {
+        return vec![only_value(parser).map_err(bad)];
+    }
+    let mut records: Vec<Record> = Vec::new();
+    while records.last().is_none_or(|last| last.is_ok() && !parser.is_done()) {
+        let record = parser.value(0).and_then(|node| {
+            let is_apart = parser.peek().is_none_or(|next| b" \t\n\r\"[{".contains(&next));
+            let is_closed = node.is_container() || node.is_string();
+            if is_apart || is_closed { Ok(node) } else { Err(parser.at) }
+        });
+        records.push(record.map_err(bad));
+    }
+    records
+}
+
+fn only_value(mut parser: Parser<'_>) -> Result<Node<'_>, usize> {
+    let node = parser.value(0)?;
+    if parser.is_done() { Ok(node) } else { Err(parser.at) }
+}
+
+fn after_prefix(mut parser: Parser<'_>) -> Result<Node<'_>, usize> {
+    loop {
+        let start = (parser.at..parser.text.len()).find(|&at| starts_record(&parser.text[at..]));
+        parser.at = start.ok_or(parser.at)?;
+        let node = parser.value(0)?;
+        if parser.is_done() {
+            return Ok(node);
+        }
+    }
+}
+
+fn starts_record(text: &[u8]) -> bool {
+    let mut key = match text.strip_prefix(b"{").map(<[u8]>::trim_ascii_start) {
+        Some([b'"', key @ ..]) => key,
+        other => return matches!(other, Some([b'}', ..])),
+    };
+    loop {
+        key = match key {
+            [] => return false,
+            [b'"', rest @ ..] => return rest.trim_ascii_start().starts_with(b":"),
+            [b'\\', _, rest @ ..] | [_, rest @ ..] => rest,
+        }
+    }
+}
+
+/// The line and column of `offset`.
+pub fn position(text: &[u8], offset: usize) -> (u64, u64) {
+    text[..offset].iter().fold((1, 1), |(line, column), byte| match byte {
+        b'\n' => (line + 1, 1),
+        0x80..=0xBF => (line, column),
+        _ => (line, column + 1),
+    })
+}
