@@ -13,6 +13,8 @@ mod neon;
 #[cfg(target_arch = "x86_64")]
 mod sse42;
 mod swar;
+#[cfg(test)]
+mod tests;
 mod vector;
 
 pub use swar::Swar;

@@ -267,7 +267,8 @@ impl Lexer<'_> {
         let content_end = self.state.content_end.unwrap_or(self.offset);
         let ends_line = self.rules.framing == Framing::Lines && rest.first() == Some(&b'\n');
         match kind {
-            FaultKind::TrailingComma => self.state.fault(kind, content_end - 1),
+            // Saturating, because a mapped file can lose the comma after it was read.
+            FaultKind::TrailingComma => self.state.fault(kind, content_end.saturating_sub(1)),
             FaultKind::Unexpected(_) | FaultKind::MissingDigit | FaultKind::Control
                 if ends_line =>
             {

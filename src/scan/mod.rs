@@ -6,6 +6,8 @@ mod lexer;
 pub mod marks;
 mod simd;
 mod state;
+#[cfg(test)]
+mod tests;
 mod tokens;
 
 use std::ops::Range;

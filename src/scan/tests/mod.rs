@@ -1,0 +1,79 @@
+//! The SIMD scanner on its own. In a whole run the lexer takes whatever it rejects, so a wrong
+//! rejection shows only here.
+
+mod exhaustive;
+#[allow(dead_code)]
+#[path = "../../../tests/properties/generate.rs"]
+mod generate;
+mod generated;
+mod guesses;
+
+use std::ops::Range;
+
+use super::simd::{Entry, SimdScanner, Task};
+use super::{Marks, Rules, State, lexer};
+use crate::fault::{Container, Framing};
+use crate::kernel::AnyKernel;
+
+const FRAMINGS: [Framing; 3] = [Framing::Document, Framing::Stream, Framing::Lines];
+
+fn simd_kernels() -> impl Iterator<Item = AnyKernel> {
+    AnyKernel::available().filter(|&kernel| kernel != AnyKernel::SWAR)
+}
+
+fn rules(framing: Framing) -> Rules {
+    Rules { framing, max_depth: Rules::DEFAULT_DEPTH }
+}
+
+/// The lexer's state after `text`, unless it finds a fault.
+fn lexed(rules: Rules, text: &[u8]) -> Option<State> {
+    let mut state = State::default();
+    lexer::check(rules, &mut state, text, 0).is_ok().then_some(state)
+}
+
+/// All of a state that the SIMD scanner sets.
+fn essence(state: &State) -> impl PartialEq + std::fmt::Debug + use<> {
+    let open: Vec<Container> =
+        (0..state.stack.depth()).map(|out| state.stack.outward(out)).collect();
+    (open, state.expect, state.token)
+}
+
+struct Trial {
+    rules: Rules,
+    scanner: SimdScanner,
+    marks: Marks,
+}
+
+impl Trial {
+    fn new(framing: Framing) -> Self {
+        Self { rules: rules(framing), scanner: SimdScanner::default(), marks: Marks::default() }
+    }
+
+    /// The SIMD scanner's state after `range`, if it vouches for it.
+    fn scanned(
+        &mut self,
+        kernel: AnyKernel,
+        (text, range): (&[u8], Range<usize>),
+        entry: Entry,
+        start: &State,
+    ) -> Option<State> {
+        self.marks.cover(text.len());
+        let task = Task { rules: self.rules, text, range, entry, marks: Some(&mut self.marks) };
+        let mut state = start.clone();
+        (self.scanner.scan(kernel, task) && self.scanner.summary.apply(self.rules, &mut state))
+            .then_some(state)
+    }
+
+    /// Checks that both scanners reject the start of an input, or come to the same state.
+    #[track_caller]
+    fn compare(&mut self, text: &[u8]) {
+        // The space settles a last number, word, escape or character.
+        let (text, start) = ([text, b" "].concat(), State::default());
+        let wanted = lexed(self.rules, &text).as_ref().map(essence);
+        for kernel in simd_kernels() {
+            let found = self.scanned(kernel, (&text, 0..text.len()), Entry::Known(&start), &start);
+            let (rules, text) = (self.rules, text.escape_ascii());
+            assert_eq!(found.as_ref().map(essence), wanted, "{kernel:?} {rules:?} {text}");
+        }
+    }
+}
