@@ -7,9 +7,11 @@ use jsaw::jobs::format::{Format, Order};
 use jsaw::kernel::AnyKernel;
 use jsaw::pipeline::Setup;
 
+use crate::checks::jobs::{self, Division};
 use crate::checks::verdict;
-use crate::generate;
-use crate::harness::{Way, run};
+use crate::generate::{self, pick};
+use crate::harness::{Way, run, seeds};
+use crate::model::parse::MAX_DEPTH;
 
 #[test]
 fn values_across_blocks_planes_and_windows() {
@@ -39,6 +41,51 @@ fn blame_that_lies_many_chunks_back() {
                     }
                 }
             }
+        }
+    }
+}
+
+fn check_all(text: &[u8], framing: Framing, random: &mut Rng) {
+    verdict::faults(text, framing, random);
+    let division = Division::random(random, framing);
+    jobs::format(text, &division, random);
+    jobs::extract(text, &division, &jobs::selection(random), random);
+}
+
+/// The scanner closes in on a fault, and takes a dirty log in pieces, only in long chunks.
+#[test]
+fn rare_faults_in_long_input() {
+    for mut random in seeds(12) {
+        let random = &mut random;
+        let framing = generate::framing(random);
+        let (start, separator, end) =
+            if framing == Framing::Document { ("[", ",", "0]") } else { ("", "\n", "") };
+        let mut text = start.to_owned();
+        while text.len() < 80_000 {
+            text += &(generate::document(random, framing == Framing::Lines) + separator);
+        }
+        let mut text = (text + end).into_bytes();
+        (0..pick(random, &[0, 2, 6])).for_each(|_| generate::damage(random, &mut text));
+        check_all(&text, framing, random);
+    }
+}
+
+#[test]
+fn long_tokens_and_deep_nesting() {
+    let nested = |depth: usize| [r#"{"a":["#.repeat(depth / 2), "]}".repeat(depth / 2)].concat();
+    let values = [
+        "7".repeat(1023),
+        "7".repeat(1024),
+        format!("-0.{0}e{0}", "0".repeat(2500)),
+        format!("\"{}\"", r"\\".repeat(2500)),
+        format!("\"{}\"", "a".repeat(5000)),
+        nested(MAX_DEPTH - 2),
+        nested(MAX_DEPTH),
+    ];
+    for mut random in seeds(3) {
+        for value in &values {
+            let framing = generate::framing(&mut random);
+            check_all(format!("[{value},{value}]").as_bytes(), framing, &mut random);
         }
     }
 }

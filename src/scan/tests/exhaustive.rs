@@ -2,12 +2,14 @@
 
 use super::{FRAMINGS, Framing, Trial, generate, lexed};
 
-/// Tries each way to go on from `text`, and goes on from those that are still valid.
+/// Tries each way to go on from `text`, and up to one token past a fault: `+` breaks two rules,
+/// and only `+1` shows that the first of them is checked.
 fn explore(trial: &mut Trial, text: &str, tokens: &[&str], steps: usize) {
+    let is_valid = lexed(trial.rules, text.as_bytes()).is_some();
     for token in tokens {
         let longer = [text, token].concat();
         trial.compare(longer.as_bytes());
-        if steps > 1 && lexed(trial.rules, longer.as_bytes()).is_some() {
+        if steps > 1 && is_valid {
             explore(trial, &longer, tokens, steps - 1);
         }
     }
@@ -26,7 +28,7 @@ fn every_order_of_tokens() {
 #[test]
 fn every_short_number() {
     let tokens = ["0", "9", "-", "+", ".", "e", "E", " ", ","];
-    explore(&mut Trial::new(Framing::Document), "[", &tokens, 6);
+    explore(&mut Trial::new(Framing::Document), "[", &tokens, 5);
 }
 
 #[test]
