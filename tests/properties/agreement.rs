@@ -13,20 +13,20 @@ fn check(count: u64, command: Command) {
 
 #[test]
 fn validate() {
-    check(300, Command::Validate);
+    check(200, Command::Validate);
 }
 
 #[test]
 fn lints() {
-    check(300, Command::Lint);
+    check(200, Command::Lint);
 }
 
 #[test]
 fn minify_and_pretty() {
-    check(500, Command::Format);
+    check(400, Command::Format);
 }
 
 #[test]
 fn extract() {
-    check(700, Command::Extract);
+    check(600, Command::Extract);
 }

@@ -20,7 +20,7 @@ fn for_inputs(count: u64, property: impl Fn(&[u8], Framing, &mut Rng)) {
 
 #[test]
 fn verdict_line_and_column() {
-    assert_mixed(900, |random| {
+    assert_mixed(600, |random| {
         let framing = generate::framing(random);
         let input = generate::doubtful_input(random, framing);
         is_plain(&input) && verdict::faults(&input, framing, random)

@@ -24,7 +24,7 @@ impl<V: Vector> Atoms<V> {
     /// each run of them. Gives the bytes that are wrong.
     #[inline(always)]
     pub fn check(&mut self, planes: &Planes<V>, atom: V, start: V) -> V {
-        let (mut number, mut faults) = (atom, atom ^ atom);
+        let (mut number, mut faults) = (atom, atom & !atom);
         // Bit 6 is set in letters, and in no digit, sign or dot.
         if self.letters.any(atom & planes.0[6]) {
             let (in_word, word_faults) = self.words.check(planes, atom, start);
