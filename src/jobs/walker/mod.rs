@@ -272,11 +272,13 @@ impl<'a> Walker<'a> {
                 return None;
             };
             let child = match text.bytes[at] {
-                b':' => match keys::glance(wanted, &text.bytes[own_text..at]) {
-                    Glance::Unwanted => continue,
-                    Glance::Child(child) => Some(child),
-                    Glance::Unsure => self.keys.child(wanted, text, fragment.start, at),
-                },
+                b':' => {
+                    match keys::glance(wanted, &text.bytes[own_text..at], stops.backslashes != 0) {
+                        Glance::Unwanted => continue,
+                        Glance::Child(child) => Some(child),
+                        Glance::Unsure => self.keys.child(wanted, text, fragment.start, at),
+                    }
+                }
                 b',' => {
                     let span = &mut self.spans[node];
                     span.length += 1;
@@ -302,12 +304,11 @@ impl<'a> Walker<'a> {
                     return Some((self.close(node, chunk.offset + at as u64 + 1), at));
                 }
             };
-            if let Some(child) =
-                child.filter(|&child| !(self.first_wins && self.spans[child].is_found()))
+            if let Some(child) = child
+                && !(self.first_wins && self.spans[child].is_found())
+                && !self.take_scalar(chunk, child, at + 1..fragment.end)
             {
-                if !self.take_scalar(chunk, child, at + 1..fragment.end) {
-                    return Some((Step::Value(child), at + 1));
-                }
+                return Some((Step::Value(child), at + 1));
             }
         }
     }
