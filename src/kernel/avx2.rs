@@ -79,6 +79,11 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn prefetch(self, byte: &u8) {
+        self.0.prefetch(byte);
+    }
+
+    #[inline(always)]
     fn mask(self, block: &Block, test: impl Fn(Ymm) -> Ymm) -> u64 {
         self.top_bits(test(self.load(block))) | self.top_bits(test(self.load(&block[32..]))) << 32
     }

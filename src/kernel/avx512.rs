@@ -147,6 +147,11 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
+    fn prefetch(self, byte: &u8) {
+        self.0.prefetch(byte);
+    }
+
+    #[inline(always)]
     fn mask(self, block: &Block, test: impl Fn(Zmm) -> u64) -> u64 {
         test(self.load(block))
     }

@@ -71,6 +71,12 @@ impl Simd for Sse42 {
     }
 
     #[inline(always)]
+    fn prefetch(self, byte: &u8) {
+        // SAFETY: `self` proves SSE, and a prefetch changes nothing.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(byte).cast()) }
+    }
+
+    #[inline(always)]
     fn mask(self, block: &Block, test: impl Fn(Xmm) -> Xmm) -> u64 {
         let mut mask = 0;
         for at in [0, 16, 32, 48] {

@@ -71,6 +71,10 @@ pub trait Simd: Kernel {
     /// Turns `8 * Vector::BYTES` bytes into planes: bit `i` of plane `b` is bit `b` of byte `i`.
     fn transpose(self, bytes: &[u8]) -> [Self::Vector; 8];
 
+    /// Starts loading the cache line of `byte`.
+    #[inline(always)]
+    fn prefetch(self, _byte: &u8) {}
+
     /// Of each lane.
     #[inline(always)]
     fn count_ones(self, plane: Self::Vector) -> Self::Vector {

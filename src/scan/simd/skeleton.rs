@@ -107,6 +107,14 @@ impl<'a, V: Vector> Squeezer<'a, V> {
 
             let mut strings = self.strings;
             for index in 0..transpose(simd, window, planes) {
+                // This loop reads no text, so memory would stand idle until the next window.
+                let ahead = self.at + index * Self::PLANE;
+                if let Some(next) = self.text.get(ahead..ahead + Self::PLANE) {
+                    next.as_chunks::<BLOCK>().0.iter().for_each(
+                        #[inline(always)]
+                        |block| simd.prefetch(&block[0]),
+                    );
+                }
                 let stored = &planes[index * 8 * V::LANES..][..8 * V::LANES + 8];
                 let loaded = eight(
                     #[inline(always)]
