@@ -2,7 +2,7 @@
 
 use crate::code::Code;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Position {
     /// Bytes before it, a byte order mark included.
     pub offset: u64,

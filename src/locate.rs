@@ -72,7 +72,7 @@ fn characters(kernel: impl Kernel, bytes: &[u8]) -> u64 {
 }
 
 /// The last bytes before a chunk.
-#[derive(Clone)]
+#[derive(Default)]
 pub struct Trail {
     start: Position,
     end: Position,

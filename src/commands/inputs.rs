@@ -3,17 +3,19 @@
 use std::fs::{File, Metadata};
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use super::{Context, usage};
 use crate::cli::InputArgs;
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::fault::Framing;
-use crate::io::source::{Reading, Source};
+use crate::io::source::{Opened, Reading, Source};
 use crate::io::walk::Walk;
-use crate::io::{failure, names, standard};
+use crate::io::{names, standard};
 use crate::jobs::each::Each;
 use crate::pipeline::Setup;
+use crate::pipeline::relay::lock;
 use crate::pointer::Pointer;
 
 pub struct Input {
@@ -21,11 +23,19 @@ pub struct Input {
     pub path: Option<PathBuf>,
     /// Why it cannot be read, if that is known before it is opened.
     problem: Option<Box<Diagnostic>>,
+    /// Whether a walk has seen that it is a regular file, which is safe to open ahead of its turn.
+    is_regular: bool,
+    /// For the next [`Input::open`].
+    opened: Mutex<Option<Box<Opened>>>,
 }
 
 impl Input {
     pub fn file(path: PathBuf) -> Self {
-        Self { path: Some(path), problem: None }
+        Self::new(Some(path))
+    }
+
+    fn new(path: Option<PathBuf>) -> Self {
+        Self { path, problem: None, is_regular: false, opened: Mutex::default() }
     }
 
     pub fn name(&self) -> String {
@@ -49,12 +59,27 @@ impl Input {
         metadata.is_some_and(|metadata| standard::is_same_file(&metadata, other))
     }
 
-    pub fn open(&self) -> Result<File, Diagnostic> {
-        match (&self.problem, &self.path) {
-            (Some(problem), _) => Err((**problem).clone()),
-            (None, Some(path)) => File::open(path).map_err(|error| failure("open", &error)),
-            (None, None) => standard::input().map_err(|error| failure("read", &error)),
+    pub fn open(&self) -> Result<Opened, Diagnostic> {
+        match (&self.problem, lock(&self.opened).take(), &self.path) {
+            (Some(problem), ..) => Err((**problem).clone()),
+            (_, Some(opened), _) => Ok(*opened),
+            (_, _, Some(path)) => Opened::new(File::open(path)),
+            (_, _, None) => Opened::new(standard::input()),
         }
+    }
+
+    /// Runs `work` if this is a regular file of fewer than `size` bytes. Most of a small file's
+    /// time goes on system calls, so `work` gets the file that was opened to find that out.
+    pub fn if_smaller<T>(&self, size: u64, work: impl FnOnce() -> T) -> Option<T> {
+        let is_small = |metadata: &Metadata| metadata.is_file() && metadata.len() < size;
+        if !self.is_regular {
+            return self.metadata().filter(is_small).map(|_| work());
+        }
+        let opened = self.open().ok().filter(|opened| is_small(&opened.metadata))?;
+        *lock(&self.opened) = Some(Box::new(opened));
+        let result = work();
+        *lock(&self.opened) = None;
+        Some(result)
     }
 }
 
@@ -77,7 +102,7 @@ impl<'a> Inputs<'a> {
         let output = standard::output_file();
         let is_output = |input: &Input| output.as_ref().is_some_and(|out| input.is_same_file(out));
         let named = |path| {
-            let mut input = Input { path, problem: None };
+            let mut input = Input::new(path);
             input.problem = is_output(&input).then(|| Box::new(also_the_output()));
             input
         };
@@ -87,9 +112,9 @@ impl<'a> Inputs<'a> {
                 list.push(named(None));
             } else if path.is_dir() {
                 let found = walk.files(path).into_iter().map(|found| match found {
-                    Ok(path) => Input::file(path),
+                    Ok(path) => Input { is_regular: true, ..Input::file(path) },
                     Err((path, problem)) => {
-                        Input { path: Some(path), problem: Some(Box::new(problem)) }
+                        Input { problem: Some(Box::new(problem)), ..Input::file(path) }
                     }
                 });
                 list.extend(found.filter(|input| !is_output(input)));
@@ -120,7 +145,7 @@ impl<'a> Inputs<'a> {
         }
     }
 
-    pub fn source(&self, input: &Input, file: File, setup: &Setup) -> Result<Source, Diagnostic> {
+    pub fn source(&self, input: &Input, file: Opened, setup: &Setup) -> Result<Source, Diagnostic> {
         let jsonc = self.args.jsonc || (!self.args.no_jsonc && input.is_named(names::is_jsonc));
         let jsonc = jsonc.then_some(setup.rules.framing == Framing::Lines);
         Source::open(file, Reading { map: !self.args.no_mmap, jsonc, ..setup.reading() })

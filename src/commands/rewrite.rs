@@ -17,7 +17,7 @@ use crate::diagnostic::Diagnostic;
 use crate::fault::Framing;
 use crate::io::decode::{self, Stream};
 use crate::io::replace::Replacement;
-use crate::io::source::{Reading, Sequel, Slot, Source};
+use crate::io::source::{Opened, Reading, Sequel, Slot, Source};
 use crate::io::{failure, names};
 use crate::jobs::format::Format;
 use crate::pipeline::{self, Outcome, Setup, Sink, Threads};
@@ -90,13 +90,13 @@ impl<'a> Rewrite<'a> {
         }
         let copy = self.copy_if_needed()?;
         let path = copy.as_deref().or(self.input.path.as_deref()).unwrap_or(Path::new(""));
-        let open = || File::open(path).map_err(|error| failure("open", &error));
-        let before = open()?.metadata().map_err(|error| failure("read", &error))?;
+        let open = || Opened::new(File::open(path));
+        let before = open()?.metadata;
         setup.plan = Some(self.plan);
         setup.style.crlf = ends_lines_in_crlf(Source::open(open()?, Reading::default())?);
 
         let mut source = self.inputs.source(self.input, open()?, &setup)?;
-        let stored = decode::decompress(source.compression, Box::new(open()?));
+        let stored = decode::decompress(source.compression, Box::new(open()?.file));
         let mut comparison = Comparison(stored.map(BufReader::new).ok());
         if self.pass(&setup, &mut source, &mut comparison, sink).failed {
             return Ok(false);
@@ -143,7 +143,7 @@ impl<'a> Rewrite<'a> {
             }
             _ => {}
         }
-        let mut file = self.input.open()?;
+        let mut file = self.input.open()?.file;
         let mut copy = tempfile::NamedTempFile::new()
             .map_err(|error| failure("make a temporary file", &error))?;
         io::copy(&mut file, &mut copy)

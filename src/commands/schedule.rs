@@ -85,7 +85,8 @@ fn run_wave(inputs: &[Input], threads: &Threads, task: &Task) -> Vec<Option<(Out
             let index = next.fetch_add(1, Relaxed);
             let Some(input) = inputs.get(index) else { break };
             let mut sink = Bounded { collector: Collector::default(), size: 0 };
-            let outcome = is_small(input).then(|| attempt(task, input, &Threads::one(), &mut sink));
+            let outcome =
+                input.if_smaller(LARGE_FILE, || attempt(task, input, &Threads::one(), &mut sink));
             bytes.fetch_add(sink.size, Relaxed);
             results.push((
                 index,
@@ -98,10 +99,6 @@ fn run_wave(inputs: &[Input], threads: &Threads, task: &Task) -> Vec<Option<(Out
     let mut done = std::mem::take(&mut *lock(&done));
     done.sort_unstable_by_key(|result| result.0);
     done.into_iter().map(|result| result.1).collect()
-}
-
-fn is_small(input: &Input) -> bool {
-    input.metadata().is_some_and(|metadata| metadata.is_file() && metadata.len() < LARGE_FILE)
 }
 
 /// Keeps a small file's results until its turn, unless they are too large.

@@ -1,7 +1,7 @@
 //! An input as a run of chunks of UTF-8, however it is stored or arrives.
 
-use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
+use std::fs::{File, Metadata};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -35,6 +35,18 @@ pub struct Reading {
 impl Default for Reading {
     fn default() -> Self {
         Self { chunk: CHUNK, growth: 1, map: true, whole_lines: None, jsonc: None }
+    }
+}
+
+pub struct Opened {
+    pub file: File,
+    pub metadata: Metadata,
+}
+
+impl Opened {
+    pub fn new(file: io::Result<File>) -> Result<Self, Diagnostic> {
+        let file = file.map_err(|error| failure("open", &error))?;
+        Ok(Self { metadata: file.metadata().map_err(|error| failure("read", &error))?, file })
     }
 }
 
@@ -114,8 +126,7 @@ pub struct Source {
 
 impl Source {
     /// Reads `file` from its current offset.
-    pub fn open(file: File, reading: Reading) -> Result<Self, Diagnostic> {
-        let metadata = file.metadata().map_err(|error| failure("read", &error))?;
+    pub fn open(Opened { file, metadata }: Opened, reading: Reading) -> Result<Self, Diagnostic> {
         let (file, signals) = (Arc::new(file), Arc::<Signals>::default());
         let may_block = !metadata.is_file();
         if may_block {
@@ -126,12 +137,16 @@ impl Source {
         let small = size.filter(|&size| size <= SMALL_FILE).map(|size| size as usize);
         let mut reader =
             pipe::Reader { file: Arc::clone(&file), may_block, signals: Arc::clone(&signals) };
-        let head = decode::read_head(&mut reader, small.unwrap_or(0))
+        let head = decode::read_head(&mut reader, small.map_or(0, |size| size + 1))
             .map_err(|error| failure("read", &error))?;
 
         let encoding = Encoding::of(&head);
         let is_plain = decode::compression_of(&head) == Compression::None
             && matches!(encoding, Encoding::Utf8 { .. });
+        // One read, with a byte to spare, has had all of a small file.
+        if is_plain && reading.jsonc.is_none() && small == Some(head.len()) {
+            return Ok(Self::of_memory(Arc::new(head), reading));
+        }
         let unread = (head.len() - encoding.mark_length()) as u64;
         let mapping = size
             .filter(|_| reading.map && reading.jsonc.is_none() && is_plain && small.is_none())
@@ -213,6 +228,10 @@ impl Source {
         self.compression == Compression::None
     }
 
+    pub fn is_one_chunk(&self) -> bool {
+        matches!(&self.supply, Supply::Mapped(mapping) if mapping.size <= self.reading.chunk as u64)
+    }
+
     pub fn cuts_at_lines(&self) -> bool {
         self.reading.whole_lines.is_some()
     }
@@ -262,11 +281,7 @@ fn map_rest(file: &Arc<File>, unread: u64, size: u64) -> Option<Mapping> {
     (&**file).seek(SeekFrom::Start(size)).ok().map(|_| mapping)
 }
 
-fn next_mapped(
-    mapping: &mut Mapping,
-    reading: Reading,
-    slot: &mut Slot,
-) -> std::io::Result<Sequel> {
+fn next_mapped(mapping: &mut Mapping, reading: Reading, slot: &mut Slot) -> io::Result<Sequel> {
     let (mut wanted, left) = (reading.chunk, mapping.size - mapping.position);
     if reading.whole_lines.is_none() {
         // Chunks that start at round offsets line up with cache lines and segments.
@@ -308,7 +323,7 @@ fn next_read(
     rest: &mut Vec<u8>,
     reading: Reading,
     slot: &mut Slot,
-) -> std::io::Result<Sequel> {
+) -> io::Result<Sequel> {
     let mut length = rest.len();
     let reach = |buffer: &mut Vec<u8>, size: usize| buffer.resize(buffer.len().max(size), 0);
     reach(&mut slot.buffer, length);

@@ -183,6 +183,7 @@ pub fn run(setup: &Setup, source: &mut Source, threads: &Threads, sink: &mut dyn
     let chunks = source.size.filter(|_| source.is_plain()).map(|size| size.div_ceil(chunk));
     // Elsewhere a blocked read cannot be called off.
     let may_share = cfg!(unix) || !source.may_block;
+    let is_one_chunk = source.is_one_chunk();
     let size = source.size;
     let shared = Shared {
         setup,
@@ -194,7 +195,9 @@ pub fn run(setup: &Setup, source: &mut Source, threads: &Threads, sink: &mut dyn
         finder: setup.each.map(|each| Relay::new(each.finder())),
         job: setup
             .plan
-            .filter(|plan| plan.memory() != Memory::None)
+            .filter(|plan| {
+                plan.memory() == Memory::Input || (plan.memory() == Memory::Record && !is_one_chunk)
+            })
             .map(|plan| Relay::new(plan.job())),
         delivery: Relay::new(Delivery::new(setup, size, sink)),
     };

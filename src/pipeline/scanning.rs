@@ -99,9 +99,13 @@ impl<'a> Scanning<'a> {
         }
         link.broken |= self.setup.bad_lines == BadLines::Fail && !self.scanner.faults.is_empty();
         let content_end = link.state.content_end.filter(|_| !link.broken);
-        let next = Locator::new(self.setup.kernel, &link.trail, slot.written(), Some(tally))
-            .next_trail(content_end);
-        let trail = std::mem::replace(&mut link.trail, next);
+        let trail = if matches!(arrival.sequel, Sequel::More) {
+            let locator = Locator::new(self.setup.kernel, &link.trail, slot.written(), Some(tally));
+            let next = locator.next_trail(content_end);
+            std::mem::replace(&mut link.trail, next)
+        } else {
+            std::mem::take(&mut link.trail)
+        };
         Linked { start, end: link.state.edge(), trail, tally, overtaken, long_line }
     }
 

@@ -49,9 +49,10 @@ impl Path {
     pub fn new(keep_all: bool) -> Self {
         Self {
             keep_all,
-            levels: Vec::new(),
-            keys: Vec::new(),
-            names: Vec::new(),
+            // Enough for a typical small file, of which there may be thousands.
+            levels: Vec::with_capacity(8),
+            keys: Vec::with_capacity(24),
+            names: Vec::with_capacity(256),
             located: 0,
             key_bytes: 0,
             hasher: RandomState::new(),
