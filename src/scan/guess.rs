@@ -24,7 +24,9 @@ pub fn guess(text: &[u8]) -> Option<(usize, Entry<'static>)> {
             break;
         }
     }
-    outside
+    // Values at depth 0, one a line, have no comma between them.
+    let near = &text[..text.len().min(EVIDENCE[1])];
+    outside.or_else(|| memchr::memchr(b'\n', near).map(|at| (at + 1, Entry::AfterValue)))
 }
 
 /// An index that is within no escape or character, provided that the text is valid.
@@ -67,7 +69,19 @@ fn read(text: &[u8], mut at: usize, mut in_string: bool) -> Reading {
         }
         at += 1;
     }
-    // Values at depth 0, one a line, have no comma between them.
-    let entry = entry.or_else(|| memchr::memchr(b'\n', text).map(|at| (at + 1, Entry::AfterValue)));
     Reading { reach: at.min(text.len()), entry }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_break_before_a_long_member_is_not_taken_for_the_end_of_a_record() {
+        let text = format!("\n  \"text\": \"{}\",\n  \"id\": 1", "x".repeat(300));
+        let after_comma = text.find(',').unwrap() + 1;
+        assert!(
+            matches!(guess(text.as_bytes()), Some((at, Entry::AfterComma)) if at == after_comma)
+        );
+    }
 }
