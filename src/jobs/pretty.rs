@@ -153,6 +153,11 @@ fn is_closer(byte: u8) -> bool {
     byte | 0x20 == b'}'
 }
 
+/// Tells the compiler to keep the branch that calls this out of the usual path.
+#[cold]
+#[inline(always)]
+fn rarely() {}
+
 struct Pen {
     /// How much of the squeezed text is written.
     copied: usize,
@@ -178,6 +183,7 @@ impl Pen {
             let [mark, following] = unsafe { text.as_ptr().add(stop).cast::<[u8; 2]>().read() };
             let (opens, closes, is_colon) = (is_opener(mark), is_closer(mark), mark == b':');
             if opens & is_closer(following) {
+                rarely();
                 next += 1;
                 continue;
             }
@@ -206,6 +212,7 @@ impl Pen {
         unsafe {
             out.add(1, |room| room[0] = first);
             while width > STEP {
+                rarely();
                 out.add(STEP, |room| room[..STEP].copy_from_slice(&self.fill));
                 width -= STEP;
             }
@@ -221,6 +228,7 @@ unsafe fn copy(mut from: *const u8, mut length: usize, out: &mut Reserved) {
     // SAFETY: each step starts within `length`, and the lengths added come to `length`.
     unsafe {
         while length > STEP {
+            rarely();
             out.add(STEP, |room| room[..STEP].copy_from_slice(&from.cast::<[u8; STEP]>().read()));
             (from, length) = (from.add(STEP), length - STEP);
         }
