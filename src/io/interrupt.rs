@@ -128,6 +128,17 @@ mod tests {
         }
     }
 
+    /// Under the emulator that Cargo ran it with, if there is one.
+    fn this_program() -> Command {
+        let target = format!("CARGO_TARGET_{}_", std::env::consts::ARCH.to_uppercase());
+        let runner = std::env::vars()
+            .find(|(name, _)| name.starts_with(&target) && name.ends_with("_RUNNER"));
+        let mut command = Command::new("env");
+        command.args(runner.iter().flat_map(|(_, words)| words.split_whitespace()));
+        command.arg(std::env::current_exe().unwrap());
+        command
+    }
+
     #[test]
     fn a_signal_removes_watched_files_and_still_kills() {
         if let Some(folder) = std::env::var_os("JSAW_TEST_FOLDER") {
@@ -138,7 +149,7 @@ mod tests {
         }
         for late in ["0", "1"] {
             let folder = tempfile::tempdir().unwrap();
-            let child = Command::new(std::env::current_exe().unwrap())
+            let child = this_program()
                 .arg("a_signal_removes_watched_files_and_still_kills")
                 .env("JSAW_TEST_FOLDER", folder.path())
                 .env("JSAW_TEST_LATE", late)
