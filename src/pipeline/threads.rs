@@ -5,8 +5,12 @@ use std::sync::OnceLock;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::allocator::address_space;
+
 /// More than this gain nothing, and could exhaust the process.
-const MOST: usize = 1024;
+const MOST: u64 = 1024;
+/// The address space to allow a thread: the C library alone reserves up to this much for one.
+const SPACE_EACH: u64 = 128 << 20;
 
 pub struct Threads {
     /// Nothing for one on each core.
@@ -37,7 +41,8 @@ impl Threads {
 
     fn start(&self) -> Option<ThreadPool> {
         let count = self.wanted.or_else(|| std::thread::available_parallelism().ok())?;
-        let others = NonZero::new(count.get().min(MOST) - 1)?;
+        let most = (address_space() / SPACE_EACH).clamp(1, MOST) as usize;
+        let others = NonZero::new(count.get().min(most) - 1)?;
         ThreadPoolBuilder::new().num_threads(others.get()).build().ok()
     }
 }

@@ -87,3 +87,13 @@ mod memory {
         }
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn many_threads_fit_in_a_limited_address_space() {
+    if crate::harness::runs_natively() {
+        let folder = crate::harness::Folder::new();
+        folder.write("a.jsonl", "{\"n\":1,\"s\":\"some more words here\"}\n".repeat(500_000));
+        folder.run_limited("-v 600000", "extract -j 64 /n a.jsonl").prints(&"1\n".repeat(500_000));
+    }
+}
