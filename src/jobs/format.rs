@@ -33,12 +33,12 @@ impl Plan for Format {
     }
 
     fn job(&self) -> Box<dyn Job + '_> {
-        let layout = Layout(self.indent.map(Printer::new));
+        let printer = self.indent.map(Printer::new);
         match self.order {
-            Order::AsWritten => Box::new(layout),
+            Order::AsWritten => Box::new(Layout(printer)),
             Order::SortKeys => Box::new(Sorted {
                 held: Held::new("a record under --sort-keys", self.max_value),
-                layout,
+                printer,
                 minified: Buffer::default(),
                 sorter: KeySorter::default(),
                 sorted: Vec::new(),
@@ -110,7 +110,7 @@ impl Job for Layout {
 
 struct Sorted {
     held: Held,
-    layout: Layout,
+    printer: Option<Printer>,
     minified: Buffer,
     sorter: KeySorter,
     sorted: Vec<u8>,
@@ -136,7 +136,7 @@ impl Sorted {
         }
         self.sorted.clear();
         self.sorter.sort(self.minified.bytes(), &mut self.sorted);
-        if let Some(printer) = &mut self.layout.0 {
+        if let Some(printer) = &mut self.printer {
             let all = 0..self.sorted.len();
             self.marks.cover(all.end);
             marks::mark(kernel, &self.sorted, all.clone(), Token::None, &mut self.marks);

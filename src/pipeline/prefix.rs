@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::fault::{Expect, Fault, FaultKind};
 use crate::scan::{Scanner, Slice, State, is_space};
-use crate::string::next_quote_or_backslash;
+use crate::string;
 
 /// Copies `lines` to `out` with their prefixes blanked. A line with no record is blanked whole,
 /// and listed as a fault.
@@ -56,24 +56,12 @@ fn recheck(scanner: &mut Scanner, text: Slice, line: Range<usize>) -> Result<(),
     scanner.finish(&state, text.offset, text.offset + line.end as u64)
 }
 
-/// The first `{` that is followed by `}`, or by a key and a colon.
+/// The first `{` that is followed by `}`, or by a key and a colon. The next candidate's own quote
+/// ends the search for a key's end, so all the searches of a line are linear.
 fn record_start(line: &[u8]) -> Option<usize> {
     memchr::memchr_iter(b'{', line).find(|&brace| match line[brace + 1..].trim_ascii_start() {
         [b'}', ..] => true,
-        [b'"', key @ ..] => {
-            after_string(key).is_some_and(|rest| rest.trim_ascii_start().starts_with(b":"))
-        }
+        key @ [b'"', ..] => key[string::end_of(key, 0)..].trim_ascii_start().starts_with(b":"),
         _ => false,
     })
-}
-
-/// The next candidate's own quote ends this search, so all the searches of a line are linear.
-fn after_string(mut body: &[u8]) -> Option<&[u8]> {
-    loop {
-        let at = next_quote_or_backslash(body, 0);
-        match body.get(at)? {
-            b'"' => return Some(&body[at + 1..]),
-            _ => body = body.get(at + 2..)?,
-        }
-    }
 }

@@ -82,9 +82,10 @@ impl<'a> Scanning<'a> {
             arrival.cuts_at_lines.then(|| long_line(text.bytes, self.setup.max_value)).flatten();
         text.bytes = &text.bytes[..long_line.unwrap_or(text.bytes.len())];
         let ahead = if arrival.cuts_at_lines {
-            self.scan_lines(text)
+            self.scan_lines(text);
+            None
         } else {
-            self.scanner.ahead(text, arrival.number == 0)
+            Some(self.scanner.ahead(text, arrival.number == 0))
         };
         // Blanking a comment or a prefix changes the count of characters.
         let is_as_written = !self.setup.skip_prefix && std::ptr::eq(slot.json(), slot.written());
@@ -93,7 +94,7 @@ impl<'a> Scanning<'a> {
 
         let mut link = relay.take(arrival.number);
         let (start, overtaken) = (link.state.edge(), link.broken);
-        if !overtaken && !arrival.cuts_at_lines {
+        if let Some(ahead) = ahead.filter(|_| !overtaken) {
             self.scanner.link(ahead, &mut link.state, text);
             self.finish(&link.state, arrival);
         }
@@ -110,7 +111,7 @@ impl<'a> Scanning<'a> {
     }
 
     /// A chunk of whole lines owes nothing to any other.
-    fn scan_lines(&mut self, text: Slice) -> Ahead {
+    fn scan_lines(&mut self, text: Slice) {
         if self.setup.skip_prefix {
             prefix::blank(text, &mut self.blanked, &mut self.no_record);
         }
@@ -125,7 +126,6 @@ impl<'a> Scanning<'a> {
             self.scanner.faults.append(&mut self.no_record);
             self.scanner.faults.sort_by_key(|fault| fault.offset);
         }
-        Ahead::Nothing
     }
 
     fn finish(&mut self, state: &State, arrival: &Arrival) {
