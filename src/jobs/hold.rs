@@ -82,7 +82,7 @@ impl Job for Holder {
             }
             if self.held.gather(chunk, fragment)?.is_some() {
                 *out.batch.summaries.get() =
-                    Some(Document { tree: self.held.take(), offset: self.offset });
+                    Some(Document { tree: std::mem::take(self.held.tree()), offset: self.offset });
             }
         }
         Ok(())

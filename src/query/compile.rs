@@ -15,8 +15,8 @@ pub fn children_at(pointer: &Pointer, needs: Needs, limit: u64) -> Program {
         Vec::from_iter(pointer.tokens().iter().cloned().map(Link::Token).chain([Link::All]));
     Program {
         stages: vec![Box::new(Chain::new(&links, needs.path, limit))],
-        is_metered: false,
         needs,
+        ..Program::default()
     }
 }
 
@@ -24,7 +24,8 @@ pub fn children_at(pointer: &Pointer, needs: Needs, limit: u64) -> Program {
 pub fn program(path: &Path, needs: Needs, limit: u64) -> Program {
     let mut root = Fields::new(false, limit);
     let mut program = stages(&path.segments, needs, &mut root);
-    if root.count() > 0 {
+    program.is_rooted = root.count() > 0;
+    if program.is_rooted {
         program.stages.insert(0, Box::new(Rooted(root)));
         program.needs.place = true;
     }
@@ -87,7 +88,7 @@ fn stages(segments: &[Segment], mut needs: Needs, root: &mut Fields) -> Program 
     }
     end_chain(&mut links, &mut stages, &needs);
     stages.reverse();
-    Program { stages, is_metered, needs }
+    Program { stages, is_metered, is_rooted: false, needs }
 }
 
 /// For a selector whose matches stream.

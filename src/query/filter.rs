@@ -156,7 +156,7 @@ fn are_equal_containers(left: &[u8], right: &[u8]) -> bool {
         return false;
     }
     fn members(object: Node<'_>) -> BTreeMap<Cow<'_, [u8]>, Node<'_>> {
-        object.children().filter_map(|(key, value)| Some((key?.decoded(), value))).collect()
+        object.members().map(|(key, value)| (key.decoded(), value)).collect()
     }
     let trees = [left, right].map(|json| Tree::of(AnyKernel::SWAR, json));
     let mut pending = vec![(trees[0].root(), trees[1].root())];

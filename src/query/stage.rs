@@ -36,6 +36,8 @@ pub struct Program {
     pub stages: Vec<Box<dyn Stage>>,
     /// Whether its matches can multiply.
     pub is_metered: bool,
+    /// Whether a filter in it asks for something from `$`.
+    pub is_rooted: bool,
     /// Of the records that it is given.
     pub needs: Needs,
 }

@@ -11,6 +11,7 @@ use crate::record::{Chunk, Fragment, Halt};
 use crate::syntax::jsonpath::{Segment, Selector};
 use crate::syntax::pointer::array_index;
 
+#[derive(PartialEq)]
 pub enum Hop {
     /// Of a pointer: a key, or an index.
     Token(String),
@@ -19,16 +20,19 @@ pub enum Hop {
 }
 
 impl Hop {
-    /// Nothing if `query` can match several values, or counts from the end.
-    pub fn all_of(query: &Query) -> Option<Vec<Self>> {
-        let hop = |segment: &Segment| match segment.sole_child()? {
+    /// Nothing if `segment` can match several values, or counts from the end.
+    pub fn of(segment: &Segment) -> Option<Self> {
+        match segment.sole_child()? {
             Selector::Name(name) => Some(Self::Name(name.clone())),
             Selector::Index(index) => u64::try_from(*index).ok().map(Self::Index),
             _ => None,
-        };
+        }
+    }
+
+    pub fn all_of(query: &Query) -> Option<Vec<Self>> {
         match &query.target {
             Target::Pointer(it) => Some(it.tokens().iter().cloned().map(Self::Token).collect()),
-            Target::Path(path) => path.segments.iter().map(hop).collect(),
+            Target::Path(path) => path.segments.iter().map(Self::of).collect(),
             _ => None,
         }
     }

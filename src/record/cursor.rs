@@ -1,11 +1,12 @@
 //! The one way to read a record token by token. It goes by the marks, fragment by fragment, so it
 //! holds nothing, and a text that has changed since it was marked cannot lead it astray.
 
+use std::convert::Infallible;
 use std::ops::Range;
 
 use super::{Ending, Fragment, Text};
-use crate::kernel::BLOCK;
-use crate::scan::marks::masks;
+use crate::kernel::{AnyKernel, BLOCK};
+use crate::scan::marks::{Marks, masks};
 use crate::syntax::pointer::push_token;
 use crate::syntax::string::decode_key;
 
@@ -137,6 +138,26 @@ impl Cursor {
         if let Some(path) = &mut self.path {
             path.follow(token, &text.bytes[token.range.clone()]);
         }
+    }
+}
+
+/// Reads short texts that come with no marks.
+#[derive(Default)]
+pub struct Tokens {
+    cursor: Cursor,
+    marks: Marks,
+}
+
+impl Tokens {
+    /// Visits each token of valid `json`, with what stands between it and the one before.
+    pub fn read(&mut self, json: &[u8], mut visit: impl FnMut(&[u8], Kind, &[u8])) {
+        self.marks.renew(AnyKernel::SWAR, json);
+        let (text, mut at) = (Text::new(json, &self.marks), 0);
+        let Ok(()) = self.cursor.read(&text, &Fragment::whole(0..json.len()), |token, _| {
+            let lead = std::mem::replace(&mut at, token.range.end)..token.range.start;
+            visit(&json[lead], token.kind, &json[token.range]);
+            Ok::<_, Infallible>(())
+        });
     }
 }
 

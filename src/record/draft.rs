@@ -52,6 +52,13 @@ impl Draft {
         self.extend(json, json, 0..json.len());
     }
 
+    /// Appends text that counts as white space.
+    pub fn push_blanked(&mut self, written: &[u8]) {
+        self.written.extend_from_slice(&self.json[self.written.len()..]);
+        self.written.extend_from_slice(written);
+        self.json.resize(self.written.len(), b' ');
+    }
+
     pub fn insert(&mut self, at: usize, text: &Self) {
         if self.is_jsonc() || text.is_jsonc() {
             self.written.extend_from_slice(&self.json[self.written.len()..]);

@@ -9,6 +9,7 @@
 use std::ops::Range;
 
 use super::buffer::Buffer;
+use super::summary::Summaries;
 use super::{Chunk, Ending, Fragment};
 use crate::kernel::BLOCK;
 use crate::scan::marks::masks;
@@ -29,6 +30,8 @@ pub struct Islands {
     /// In order.
     pub list: Vec<Island>,
     pub made: Buffer,
+    /// What was learnt in making them, which counts only if they are used.
+    pub summaries: Summaries,
     /// Where each open container starts, and how long the list was then.
     open: Vec<(usize, usize)>,
 }
@@ -37,6 +40,7 @@ impl Islands {
     pub fn clear(&mut self) {
         self.list.clear();
         self.made.truncate(0);
+        self.summaries = Summaries::default();
     }
 
     /// Adds the outermost ones within the record that `fragment` is a part of.

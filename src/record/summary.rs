@@ -21,7 +21,8 @@ pub trait Summary: Any + Send + Default {
 
 trait Erased: Any + Send {
     fn merge_into(self: Box<Self>, earlier: &mut Summaries);
-    fn weigh(&self) -> (usize, Option<Diagnostic>);
+    fn size(&self) -> usize;
+    fn refusal(&self) -> Option<Diagnostic>;
 }
 
 impl<T: Summary> Erased for T {
@@ -29,8 +30,12 @@ impl<T: Summary> Erased for T {
         earlier.get::<T>().merge(*self);
     }
 
-    fn weigh(&self) -> (usize, Option<Diagnostic>) {
-        (self.size(), self.refusal())
+    fn size(&self) -> usize {
+        Summary::size(self)
+    }
+
+    fn refusal(&self) -> Option<Diagnostic> {
+        Summary::refusal(self)
     }
 }
 
@@ -48,12 +53,16 @@ impl Summaries {
         (&mut *self.0[index] as &mut dyn Any).downcast_mut().expect("it is of this type")
     }
 
+    pub fn find<T: Summary>(&self) -> Option<&T> {
+        self.0.iter().find_map(|summary| (&**summary as &dyn Any).downcast_ref())
+    }
+
     pub fn size(&self) -> usize {
-        self.0.iter().map(|summary| summary.weigh().0).sum()
+        self.0.iter().map(|summary| summary.size()).sum()
     }
 
     pub fn refusal(&self) -> Option<Diagnostic> {
-        self.0.iter().find_map(|summary| summary.weigh().1)
+        self.0.iter().find_map(|summary| summary.refusal())
     }
 
     /// Takes in, and empties, those of later input.

@@ -84,21 +84,6 @@ impl<'a> Text<'a> {
         }
     }
 
-    /// Each child of a container: what is between the quotes of its key, if any, and its value.
-    pub fn children(&self, of: Range<usize>) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
-        let (is_object, mut at, end) = (self.bytes[of.start] == b'{', of.start + 1, of.end - 1);
-        std::iter::from_fn(move || {
-            let (mut start, mut key) = (self.next_token(at..end)?, 0..0);
-            if is_object {
-                key = start + 1..self.string_end(start + 1..end)? - 1;
-                start = self.next_token(self.next_token(key.end + 1..end)? + 1..end)?;
-            }
-            let value = start..self.value_end(start, end);
-            at = self.next_token(value.end..end).map_or(end, |comma| comma + 1);
-            Some((key, value))
-        })
-    }
-
     /// How far the next white space or punctuation is from `at`, up to a block's length. Two
     /// blocks are read, so that there is no branch on where a block ends.
     #[inline(always)]

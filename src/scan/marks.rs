@@ -64,9 +64,14 @@ impl Marks {
     /// Of a whole text.
     pub fn of(kernel: AnyKernel, text: &[u8]) -> Self {
         let mut marks = Self::default();
-        marks.cover(text.len());
-        with_kernel!(kernel, kernel => mark(kernel, text, 0..text.len(), Within::None, &mut marks));
+        marks.renew(kernel, text);
         marks
+    }
+
+    /// The same, in the room that these have.
+    pub fn renew(&mut self, kernel: AnyKernel, text: &[u8]) {
+        self.cover(text.len());
+        with_kernel!(kernel, kernel => mark(kernel, text, 0..text.len(), Within::None, self));
     }
 
     /// Makes room for a text of `length` bytes, and for a block behind it.

@@ -18,6 +18,19 @@ pub fn end_of(text: &[u8], open_quote: usize) -> usize {
     }
 }
 
+/// The index of the opening quote, if `text` reaches back to the byte before that.
+#[inline(always)]
+pub fn start_of(text: &[u8], close_quote: usize) -> Option<usize> {
+    let mut quote = close_quote;
+    loop {
+        quote = text[..quote].iter().rposition(|&byte| byte == b'"')?;
+        let other = text[..quote].iter().rposition(|&byte| byte != b'\\')?;
+        if (quote - other) % 2 == 1 {
+            return Some(quote);
+        }
+    }
+}
+
 /// The index of the first `"` or `\` at or after `from`, or `text.len()` if there is none.
 #[inline]
 pub fn next_quote_or_backslash(text: &[u8], from: usize) -> usize {

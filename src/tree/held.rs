@@ -44,9 +44,9 @@ impl Held {
         Ok((fragment.ending == Ending::Complete).then_some(&self.tree))
     }
 
-    /// Gives up the last record.
-    pub fn take(&mut self) -> Tree {
-        std::mem::take(&mut self.tree)
+    /// The last record, to be taken or replaced.
+    pub fn tree(&mut self) -> &mut Tree {
+        &mut self.tree
     }
 
     /// As much of `fragment` as is within the limit.

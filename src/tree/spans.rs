@@ -307,10 +307,21 @@ impl<'a> Node<'a> {
         Children { next: self.tree.node(self.index + 1), end: self.last().index }
     }
 
-    /// The value of the last member with this name.
+    /// Each key and value of an object.
+    #[inline(always)]
+    pub fn members(self) -> impl Iterator<Item = (Self, Self)> {
+        self.children().map_while(|(key, value)| Some((key?, value)))
+    }
+
+    /// The values of the members with this name.
+    pub fn named(self, name: &[u8]) -> impl Iterator<Item = Self> {
+        let is_named = move |key: Node| key.size() >= name.len() + 2 && *key.decoded() == *name;
+        self.members().filter(move |member| is_named(member.0)).map(|member| member.1)
+    }
+
+    /// The last of those.
     pub fn member(self, name: &[u8]) -> Option<Self> {
-        let is_named = |key: Node| key.size() >= name.len() + 2 && *key.decoded() == *name;
-        self.children().filter(|(key, _)| key.is_some_and(is_named)).last().map(|member| member.1)
+        self.named(name).last()
     }
 }
 

@@ -164,6 +164,22 @@ fn what_was_not_edited_is_told_of() {
 }
 
 #[test]
+fn only_the_named_container_of_a_large_document_is_edited() {
+    let list = |child: &str| format!("[{}7]", format!("{child},").repeat(100_000));
+    let document = |a: &str, b: &str| format!("{{\"a\":{},\n\"b\":{}}}\n", list(a), list(b));
+    let (a, b) = ("{\"id\":1,\"key\":2}", "{\"id\":1,\"pin\":2}");
+    let (folder, wanted) = (Folder::with(&[]), document(a, "{\"id\":\"x\"}"));
+    folder.write("big.json", document(a, b));
+    // Threads that work ahead find `key` in the other array.
+    let edit = "edit -j 3 --set $.b[*].id x --delete $.b[*].key --delete $.b[*].pin";
+    for run in [folder.run(&format!("{edit} big.json")), pipe(edit, document(a, b))] {
+        assert!(run.status == Some(0) && run.out == wanted);
+        assert_eq!(run.err.matches("warning").count(), 1);
+        run.mentions("`$.b[*].key` matched nothing");
+    }
+}
+
+#[test]
 fn files_are_changed_whole_or_not_at_all() {
     let files =
         [("a.jsonc", "\u{feff}{\r\n \"v\": 1 // x\n}"), ("b.json", "{\"v\":1,}"), ("c.json", "[]")];

@@ -177,6 +177,39 @@ fn a_record_that_is_handed_on_in_parts_gets_the_same_edits() {
     }
 }
 
+#[test]
+fn children_that_threads_share_out_get_the_edits_of_a_whole_record() {
+    assert_mixed(600, |random| {
+        let children = |random: &mut Rng| {
+            let all = (0..random.usize(..30)).map(|_| value(random, 2));
+            let mut all = Value::from_iter(Vec::from_iter(all));
+            if let (Value::Array(elements), true) = (&all, random.bool()) {
+                all = elements
+                    .iter()
+                    .enumerate()
+                    .map(|(n, it)| (n.to_string(), it.clone()))
+                    .collect();
+            }
+            if random.bool() { format!("{all:#}") } else { all.to_string() }
+        };
+        let [wanted, other] = [(); 2].map(|()| children(random));
+        let (mut text, parent) = match random.u8(..3) {
+            0 => (wanted, "$"),
+            1 => (format!("[{other},{wanted},{other}]"), "$[1]"),
+            _ => (format!(r#"{{"b":{{"a":{other}}},"a":{{"a":{wanted},"b":{other}}}}}"#), "$.a.a"),
+        };
+        if random.bool() {
+            text = commented_anywhere(random, &text);
+        }
+        let flags = Vec::from_iter((0..random.usize(1..4)).map(|_| Flag::within(parent, random)));
+        let way = Way { threads: random.usize(1..4), ..Way::any(random) };
+        let [shared, whole] =
+            [way, Way::REFERENCE].map(|way| Input::JSONC.run(&flags, way, text.as_bytes()));
+        assert_eq!(shared, whole, "{flags:?} {way:?}\n{text}");
+        means_what_the_model_does(&text, &flags, way)
+    });
+}
+
 /// What an edit at `way` may change: from the token before the member to the one after, commas
 /// aside. Also gives the member itself, whose comments go with it.
 fn reach(record: &Node, way: &[String], deletes: bool) -> [std::ops::Range<usize>; 2] {

@@ -1,8 +1,11 @@
 //! Reads, from the text around a place, how something new there should be laid out.
 
 use crate::record::Draft;
+use crate::record::cursor::{Kind, Tokens};
 use crate::scan::is_space;
+use crate::scan::jsonc::comment_length;
 use crate::syntax::string;
+use crate::tree::Tree;
 
 /// A stretch of one record, which may start and end anywhere.
 #[derive(Clone, Copy)]
@@ -20,6 +23,10 @@ impl<'a> View<'a> {
         Self { json: &draft.json()[from..], written: &draft.written()[from..] }
     }
 
+    pub fn of_tree(tree: &'a Tree) -> Self {
+        Self { json: tree.text(), written: tree.written() }
+    }
+
     #[inline(always)]
     pub fn token_from(self, at: usize) -> Option<usize> {
         self.json.get(at..)?.iter().position(|&byte| !is_space(byte)).map(|found| at + found)
@@ -31,25 +38,13 @@ impl<'a> View<'a> {
         self.json[..at].iter().rposition(|&byte| !is_space(byte))
     }
 
-    /// The opening quote of the string that `quote` closes.
-    #[inline(always)]
-    pub fn string_start(self, mut quote: usize) -> Option<usize> {
-        loop {
-            quote = self.json[..quote].iter().rposition(|&byte| byte == b'"')?;
-            let other = self.json[..quote].iter().rposition(|&byte| byte != b'\\')?;
-            if (quote - other) % 2 == 1 {
-                return Some(quote);
-            }
-        }
-    }
-
     /// The comma or bracket before the member or element that reaches up to `end`.
     pub fn separator_before(self, end: usize) -> Option<usize> {
         let (mut at, mut depth) = (end, 0_usize);
         loop {
             at = at.checked_sub(1)?;
             match self.json[at] {
-                b'"' => at = self.string_start(at)?,
+                b'"' => at = string::start_of(self.json, at)?,
                 b'}' | b']' => depth += 1,
                 b',' | b'{' | b'[' if depth == 0 => return Some(at),
                 b'{' | b'[' => depth -= 1,
@@ -63,11 +58,10 @@ impl<'a> View<'a> {
         let mut at = gap.start;
         loop {
             at += memchr::memchr2(b',', b'/', self.written.get(at..gap.end)?)?;
-            at += match &self.written[at..gap.end] {
-                [b',', ..] => return Some(at),
-                [_, b'*', rest @ ..] => memchr::memmem::find(rest, b"*/")? + 4,
-                rest => memchr::memchr2(b'\n', b'\r', rest)?,
-            };
+            if self.written[at] == b',' {
+                return Some(at);
+            }
+            at += comment_length(&self.written[at..gap.end]);
         }
     }
 
@@ -142,38 +136,26 @@ impl Look {
     }
 
     /// Appends `minified`, indented by `unit` a level if this child starts a line.
-    pub fn lay_out(&self, minified: &[u8], unit: &[u8], out: &mut Draft) {
-        let (mut at, mut depth) = (0, 0);
-        let break_line = |depth: usize, out: &mut Draft| {
-            if !self.line_end.is_empty() {
+    pub fn lay_out(&self, minified: &[u8], unit: &[u8], tokens: &mut Tokens, out: &mut Draft) {
+        let (is_inline, is_spaced) = (self.line_end.is_empty(), self.colon.len() > 1);
+        if is_inline && !is_spaced {
+            return out.push(minified);
+        }
+        let (mut depth, mut follows_opener) = (0, false);
+        tokens.read(minified, |lead, kind, token| {
+            depth -= usize::from(kind == Kind::Close);
+            out.push(lead);
+            if !is_inline && (lead == b"," || follows_opener != (kind == Kind::Close)) {
                 out.push(self.line_end);
                 out.push(&self.indent);
                 (0..depth).for_each(|_| out.push(unit));
+            } else if is_spaced && !lead.is_empty() {
+                out.push(b" ");
             }
-        };
-        while at < minified.len() {
-            let length = match &minified[at..] {
-                [b'"', ..] => string::end_of(minified, at) - at,
-                [b'{', b'}', ..] | [b'[', b']', ..] => 2,
-                _ => 1,
-            };
-            match &minified[at..at + length] {
-                b":" => out.push(if self.colon.len() > 1 { b": " } else { b":" }),
-                b"," if self.line_end.is_empty() && self.colon.len() > 1 => out.push(b", "),
-                token @ (b"," | b"{" | b"[") => {
-                    depth += usize::from(token != b",");
-                    out.push(token);
-                    break_line(depth, out);
-                }
-                token @ (b"}" | b"]") => {
-                    depth -= 1;
-                    break_line(depth, out);
-                    out.push(token);
-                }
-                token => out.push(token),
-            }
-            at += length;
-        }
+            out.push(token);
+            follows_opener = matches!(kind, Kind::Object | Kind::Array);
+            depth += usize::from(follows_opener);
+        });
     }
 }
 

@@ -24,6 +24,12 @@ impl Matches {
         Self { program: compile::program(path, needs, limit), value }
     }
 
+    /// Whether it does to a value what it would do to a record with that text.
+    pub fn is_local(&self) -> bool {
+        let is_fixed = self.value.as_ref().is_none_or(|value| value.value().fixed().is_some());
+        is_fixed && !self.program.is_rooted && !self.program.is_metered
+    }
+
     pub fn step(&self) -> Box<dyn Step + '_> {
         let (found, waiting) = Default::default();
         Box::new(Search { plan: self, runner: self.program.runner(), found, waiting })
@@ -58,6 +64,11 @@ struct Waiting {
 }
 
 impl Found {
+    fn restart(&mut self) {
+        self.spans.clear();
+        (self.done, self.reached, self.open_end) = (0, 0, None);
+    }
+
     fn search(&mut self, runner: &mut Runner, chunk: &Chunk, all: &[Fragment]) -> Result<(), Halt> {
         self.spans.drain(..std::mem::take(&mut self.done));
         let result = runner.feed(chunk, all, &mut |chunk, matches| {
@@ -110,41 +121,46 @@ impl Found {
 
 impl Step for Search<'_> {
     fn feed(&mut self, chunk: &Chunk, fragments: &[Fragment], pen: &mut Pen) -> Result<(), Halt> {
-        if let [part] = fragments
-            && (!part.begins || part.ending != Ending::Complete)
-        {
-            return self.feed_part(chunk, part, pen);
-        }
-        self.found.restart();
-        if let Err(refusal) = self.found.search(&mut self.runner, chunk, fragments) {
-            // The records before the one at fault are still to be edited.
-            self.runner = self.plan.program.runner();
-            if fragments.len() > 1 {
-                fragments.chunks(1).try_for_each(|record| self.feed(chunk, record, pen))?;
+        match fragments {
+            [part] if !part.begins || part.ending != Ending::Complete => {
+                self.feed_part(chunk, part, pen)
             }
-            return Err(refusal);
+            [.., last] => self.feed_whole(chunk, fragments, last.end, pen),
+            [] => Ok(()),
         }
-        for record in fragments {
-            self.found.apply(
-                &self.plan.value,
-                chunk.offset,
-                chunk.offset + record.end as u64,
-                pen,
-            )?;
-            pen.finish(record.end, record.ending)?;
-        }
-        Ok(())
-    }
-}
-
-impl Found {
-    fn restart(&mut self) {
-        self.spans.clear();
-        (self.done, self.reached, self.open_end) = (0, 0, None);
     }
 }
 
 impl Search<'_> {
+    /// Copies up to `end`, where the next record starts.
+    fn feed_whole(
+        &mut self,
+        chunk: &Chunk,
+        records: &[Fragment],
+        end: usize,
+        pen: &mut Pen,
+    ) -> Result<(), Halt> {
+        let starts = records[1..].iter().map(|next| next.start);
+        let mut pairs = records.iter().zip(starts.chain([end]));
+        self.found.restart();
+        if let Err(refusal) = self.found.search(&mut self.runner, chunk, records) {
+            // The records before the one at fault are still to be edited.
+            self.runner = self.plan.program.runner();
+            if records.len() > 1 {
+                pairs
+                    .try_for_each(|(record, next)| self.feed_whole(chunk, &[*record], next, pen))?;
+            }
+            return Err(refusal);
+        }
+        for (record, next) in pairs {
+            let until = chunk.offset + record.end as u64;
+            self.found.apply(&self.plan.value, chunk.offset, until, pen)?;
+            pen.bridge(record.end..next)?;
+            pen.finish(next, record.ending)?;
+        }
+        Ok(())
+    }
+
     fn feed_part(&mut self, chunk: &Chunk, part: &Fragment, pen: &mut Pen) -> Result<(), Halt> {
         let Self { plan, runner, found, waiting } = self;
         if part.begins {

@@ -7,11 +7,9 @@ use super::sheet::{Pen, Step};
 use super::splicer::Value;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::kernel::AnyKernel;
-use crate::query::stages::Whole;
 use crate::record::cursor::Kind;
-use crate::record::{Chunk, Fragment, Halt, Text};
-use crate::syntax::string::decode_key;
-use crate::tree::{Node, Tree};
+use crate::record::{Chunk, Ending, Fragment, Halt};
+use crate::tree::{Held, Node, Tree};
 
 /// Each is a level of calls.
 const DEEPEST: usize = 256;
@@ -43,7 +41,7 @@ impl Merge {
             return Self { fresh: patch.text().into(), members: None };
         }
         let (mut list, mut by_name) = (Vec::new(), HashMap::new());
-        for (key, value) in patch.children().filter_map(|(key, value)| Some((key?, value))) {
+        for (key, value) in patch.members() {
             let member = (key.text().to_vec(), (value.text() != b"null").then(|| Self::of(value)));
             // Of repeated keys the last counts.
             match *by_name.entry(key.decoded().into_owned()).or_insert(list.len()) {
@@ -63,39 +61,29 @@ impl Merge {
     }
 
     pub fn step(&self, limit: u64) -> Box<dyn Step + '_> {
-        Box::new((self, Whole::new("a record under --merge", limit), Scratch::default()))
+        Box::new((self, Held::new("a record under --merge", limit), Vec::new()))
     }
 
-    fn apply(
-        &self,
-        text: &Text,
-        value: std::ops::Range<usize>,
-        scratch: &mut Scratch,
-        pen: &mut Pen,
-    ) -> Result<(), Halt> {
-        let Some(members) = self.members.as_ref().filter(|_| text.bytes[value.start] == b'{')
-        else {
-            pen.change(value.start, Some(Value::Minified(&self.fresh)))?;
-            pen.resume(value.end);
-            return Ok(());
+    /// `seen` has, for the members of each patch that is being applied, whether the record has them.
+    fn apply(&self, value: Node, seen: &mut Vec<bool>, pen: &mut Pen) -> Result<(), Halt> {
+        let span = value.span();
+        let Some(members) = self.members.as_ref().filter(|_| value.kind() == Kind::Object) else {
+            return pen.replace(span, Some(Value::Minified(&self.fresh)));
         };
-        pen.enter(value.start)?;
-        let first = scratch.seen.len();
-        scratch.seen.resize(first + members.list.len(), false);
-        for (key, child) in text.children(value.clone()) {
-            let name = decode_key(&text.bytes[key], &mut scratch.key);
-            let Some(&index) = members.by_name.get(name) else { continue };
-            scratch.seen[first + index] = true;
-            if let Some(patch) = &members.list[index].1 {
-                patch.apply(text, child, scratch, pen)?;
-            } else {
-                pen.change(child.start, None)?;
-                pen.resume(child.end);
+        pen.enter(span.start)?;
+        let first = seen.len();
+        seen.resize(first + members.list.len(), false);
+        for (key, child) in value.members() {
+            let Some(&index) = members.by_name.get(&*key.decoded()) else { continue };
+            seen[first + index] = true;
+            match &members.list[index].1 {
+                Some(patch) => patch.apply(child, seen, pen)?,
+                None => pen.replace(child.span(), None)?,
             }
         }
-        for ((key, patch), seen) in members.list.iter().zip(scratch.seen.drain(first..)) {
+        for ((key, patch), seen) in members.list.iter().zip(seen.drain(first..)) {
             if let Some(patch) = patch.as_ref().filter(|_| !seen) {
-                pen.append(value.end, Some(key), Value::Minified(&patch.fresh))?;
+                pen.append(span.end, Some(key), Value::Minified(&patch.fresh))?;
             }
         }
         pen.leave();
@@ -103,26 +91,15 @@ impl Merge {
     }
 }
 
-#[derive(Default)]
-struct Scratch {
-    key: Vec<u8>,
-    /// For the members of each patch that is being applied, whether the record has them.
-    seen: Vec<bool>,
-}
-
-impl Step for (&Merge, Whole, Scratch) {
+impl Step for (&Merge, Held, Vec<bool>) {
     fn feed(&mut self, chunk: &Chunk, fragments: &[Fragment], pen: &mut Pen) -> Result<(), Halt> {
-        let (merge, whole, scratch) = self;
-        whole.feed(chunk, fragments, &mut |chunk, records| {
-            for record in records {
-                let (json, written) =
-                    (&chunk.text.bytes[..record.end], &chunk.written[..record.end]);
-                let pen = &mut pen.on(View { json, written }, record.start);
-                let value = record.start..chunk.text.value_end(record.start, record.end);
-                merge.apply(&chunk.text, value, scratch, pen)?;
-                pen.finish(record.end, record.ending)?;
-            }
-            Ok(())
-        })
+        let (merge, held, seen) = self;
+        for fragment in fragments {
+            let Some(tree) = held.gather(chunk, fragment)? else { continue };
+            let pen = &mut pen.on(View::of_tree(tree), 0);
+            merge.apply(tree.root(), seen, pen)?;
+            pen.finish(tree.text().len(), Ending::Complete)?;
+        }
+        Ok(())
     }
 }

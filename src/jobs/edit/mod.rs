@@ -7,6 +7,7 @@ mod operations;
 mod patch;
 mod place;
 mod sheet;
+mod siblings;
 mod splicer;
 
 pub use merge::Merge;
@@ -16,6 +17,7 @@ pub use place::NewValue;
 use self::matches::Matches;
 use self::place::Place;
 use self::sheet::{Link, Matched};
+use self::siblings::{SiblingEditor, Siblings};
 use super::screen::misses::Sample;
 use super::screen::{Criteria, Record, Screen, Taker};
 use crate::diagnostic::{Diagnostic, usage};
@@ -27,7 +29,7 @@ use crate::query::{Query, Target};
 use crate::record::cursor::Cursor;
 use crate::record::summary::Summaries;
 use crate::record::{
-    Chunk, Ending, Fragment, Halt, Job, Memory, Needs, Output, Plan, RecordStart, split,
+    Chunk, Ending, Fragment, Halt, Islands, Job, Memory, Needs, Output, Plan, RecordStart, split,
 };
 use crate::scan::is_space;
 
@@ -48,6 +50,8 @@ enum Compiled {
 pub struct Editor {
     /// Each with its selector.
     edits: Vec<(Compiled, Option<Query>)>,
+    /// The same edits, for a record that spans chunks.
+    siblings: Option<Siblings>,
     pub criteria: Criteria,
     /// Whether a record may become a number or word, which must not touch the next.
     replaces_records: bool,
@@ -60,6 +64,9 @@ impl Editor {
         criteria: Criteria,
         has_prefixes: bool,
     ) -> Result<Self, Diagnostic> {
+        // Under `--where`, a record is held whole.
+        let siblings = Siblings::of(&edits, criteria.fields.limit);
+        let siblings = siblings.filter(|_| criteria.conditions.is_empty());
         let mut replaces_records = false;
         let compile = |edit| match edit {
             Edit::Merge(merge) => {
@@ -94,7 +101,24 @@ impl Editor {
             }
         };
         let edits = edits.into_iter().map(compile).collect::<Result<_, _>>()?;
-        Ok(Self { edits, criteria, replaces_records, has_prefixes })
+        Ok(Self { edits, siblings, criteria, replaces_records, has_prefixes })
+    }
+
+    /// Has `write` take the records, with space between those that could run together.
+    fn keep_apart(
+        &self,
+        chunk: &Chunk,
+        records: &[Fragment],
+        out: &mut Output,
+        mut write: impl FnMut(&[Fragment], &mut Output) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        if !self.replaces_records {
+            return write(records, out);
+        }
+        records.chunks(1).try_for_each(|record| {
+            separate(chunk, &record[0], out);
+            write(record, out)
+        })
     }
 
     /// The warnings for the selectors that no record had.
@@ -122,18 +146,17 @@ impl Plan for Editor {
 
     fn job(&self) -> Box<dyn Job + '_> {
         let limit = self.criteria.fields.limit;
-        let link = self.edits.iter().enumerate().rev().fold(None, |next, (number, (edit, _))| {
-            let step = match edit {
-                Compiled::Place(place) => place.step(),
-                Compiled::Matches(matches) => matches.step(),
-                Compiled::Merge(merge) => merge.step(limit),
-                Compiled::Patch(patch) => patch.step(limit),
-            };
-            Some(Link::new(number, step, next))
+        let steps = self.edits.iter().map(|(edit, _)| match edit {
+            Compiled::Place(place) => place.step(),
+            Compiled::Matches(matches) => matches.step(),
+            Compiled::Merge(merge) => merge.step(limit),
+            Compiled::Patch(patch) => patch.step(limit),
         });
+        let link = Link::chain(steps.collect(), true);
+        let siblings = self.siblings.as_ref().and_then(Siblings::editor);
         let screen = (!self.criteria.conditions.is_empty())
             .then(|| (Whole::new("a record under --where", limit), Screen::new(&self.criteria)));
-        let chain = Chain { plan: self, link, start: RecordStart::default() };
+        let chain = Chain { plan: self, link, siblings, start: RecordStart::default() };
         Box::new(Editing { chain, screen, sampler: Cursor::with_path(), has_halted: false })
     }
 }
@@ -171,6 +194,12 @@ impl Taker for Chooser<'_, '_> {
 }
 
 impl Job for Editing<'_> {
+    fn prepare(&mut self, chunk: &Chunk, fragment: &Fragment, islands: &mut Islands) {
+        if let Some(siblings) = &mut self.chain.siblings {
+            siblings.prepare(chunk, fragment, islands);
+        }
+    }
+
     fn feed(
         &mut self,
         chunk: &Chunk,
@@ -211,7 +240,6 @@ impl Editing<'_> {
                 .note(chain.plan.edits.len().saturating_sub(1), false);
         }
         let Some((whole, screen)) = screen else {
-            let is_whole = |it: &Fragment| it.begins && it.ending == Ending::Complete;
             let mut runs = records.chunk_by(|a, b| is_whole(a) && is_whole(b));
             return runs.try_for_each(|run| chain.feed(chunk, run, out));
         };
@@ -221,6 +249,10 @@ impl Editing<'_> {
             chooser.chain.pass(chunk, chooser.rest, out)
         })
     }
+}
+
+fn is_whole(fragment: &Fragment) -> bool {
+    fragment.begins && fragment.ending == Ending::Complete
 }
 
 /// Copies whole fragments as they are.
@@ -235,36 +267,29 @@ fn keep(chunk: &Chunk, fragments: &[Fragment], out: &mut Output) -> Result<(), H
 struct Chain<'a> {
     plan: &'a Editor,
     link: Option<Link<'a>>,
+    siblings: Option<SiblingEditor<'a>>,
     start: RecordStart,
 }
 
 impl Chain<'_> {
     /// Takes whole records, or a part of one.
     fn feed(&mut self, chunk: &Chunk, records: &[Fragment], out: &mut Output) -> Result<(), Halt> {
-        if !self.plan.replaces_records {
-            return self.run(chunk, records, out);
-        }
-        records.chunks(1).try_for_each(|record| {
-            separate(chunk, &record[0], out);
-            self.run(chunk, record, out)
-        })
+        self.plan.keep_apart(chunk, records, out, |records, out| self.run(chunk, records, out))
     }
 
     fn pass(&self, chunk: &Chunk, records: &[Fragment], out: &mut Output) -> Result<(), Halt> {
-        if !self.plan.replaces_records {
-            return keep(chunk, records, out);
-        }
-        records.chunks(1).try_for_each(|record| {
-            separate(chunk, &record[0], out);
-            keep(chunk, record, out)
-        })
+        self.plan.keep_apart(chunk, records, out, |records, out| keep(chunk, records, out))
     }
 
     fn run(&mut self, chunk: &Chunk, records: &[Fragment], out: &mut Output) -> Result<(), Halt> {
         let (Some(link), Some(first)) = (&mut self.link, records.first()) else { return Ok(()) };
         self.start.follow(chunk, first);
         let before = link.finished();
-        match link.feed(chunk, records, out) {
+        let result = match &mut self.siblings {
+            Some(siblings) if !is_whole(first) => siblings.feed(chunk, first, out),
+            _ => link.feed(chunk, records, out),
+        };
+        match result {
             // The places of later edits are in the text as edited, which the user does not have.
             Err(Halt::Refused(refusal)) => {
                 self.start.follow(chunk, records.get(link.finished() - before).unwrap_or(first));

@@ -1,21 +1,20 @@
 //! `--patch`: applies each operation of a JSON Patch to the text that the one before has left.
 
-use std::ops::Range;
-
 use super::look::View;
 use super::operations::{self, Action, Operation};
-use super::place::kind_of;
+use super::place::{kind_of, subject};
 use super::sheet::{Pen, Step};
 use super::splicer::{Splicer, Value};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::kernel::{AnyKernel, with_kernel};
 use crate::query::filter::are_equal;
-use crate::query::stages::Whole;
 use crate::record::buffer::Buffer;
+use crate::record::cursor::Kind;
 use crate::record::{Chunk, Draft, Ending, Fragment, Halt, Text, too_large};
-use crate::scan::{Marks, Within, marks};
-use crate::syntax::pointer::{Pointer, array_index, push_token};
-use crate::syntax::string::{decode_key, encode_into};
+use crate::scan::Marks;
+use crate::syntax::pointer::array_index;
+use crate::syntax::string::encode_into;
+use crate::tree::{Held, Node, Tree};
 
 /// How much of a value a message shows.
 const SHOWN: usize = 60;
@@ -37,73 +36,105 @@ impl Patch {
     }
 
     pub fn step(&self, limit: u64) -> Box<dyn Step + '_> {
-        let (text, marks, splicer, moved) = Default::default();
-        let record = Record { kernel: AnyKernel::SWAR, limit, text, marks, splicer };
-        Box::new((self, Whole::new("a record under --patch", limit), record, moved))
+        let (splicer, moved, marks) = Default::default();
+        let held = Held::new("a record under --patch", limit);
+        Box::new(Patching { patch: self, limit, held, splicer, moved, marks })
     }
 }
 
-impl Step for (&Patch, Whole, Record, Draft) {
-    fn feed(&mut self, chunk: &Chunk, fragments: &[Fragment], pen: &mut Pen) -> Result<(), Halt> {
-        let (patch, whole, record, moved) = self;
-        whole.feed(chunk, fragments, &mut |chunk, records| {
-            for found in records {
-                record.kernel = chunk.kernel;
-                record.splicer.text.extend(chunk.text.bytes, chunk.written, found.range());
-                record.adopt()?;
-                for operation in &patch.operations {
-                    record.apply(operation, moved).map_err(|fault| {
-                        let (name, file) = (&operation.name, &patch.name);
-                        let message = format!("{name} of {file} failed: {}", fault.message);
-                        Diagnostic { message, ..fault }
-                    })?;
-                }
-                pen.on(View::of(&record.text, 0), 0).finish(record.text.len(), Ending::Complete)?;
-            }
-            Ok(())
-        })
-    }
-}
-
-/// It is searched by its marks, as a tree would have to be built again for each operation.
-struct Record {
-    kernel: AnyKernel,
+struct Patching<'a> {
+    patch: &'a Patch,
     limit: u64,
-    text: Draft,
-    marks: Marks,
-    /// Makes the next text.
+    held: Held,
+    /// Makes the next text. It is empty until an operation changes something.
     splicer: Splicer,
+    /// The value of a `move` or `copy`.
+    moved: Draft,
+    marks: Marks,
 }
 
-fn failure(pointer: &[String], why: &str) -> Diagnostic {
-    let mut text = String::new();
-    pointer.iter().for_each(|token| push_token(&mut text, token));
-    let subject = if text.is_empty() { "the record".into() } else { format!("`{text}`") };
-    Diagnostic::error(Code::Edit, format!("{subject} {why}")).pointer(text)
-}
-
-impl Record {
-    fn apply(&mut self, operation: &Operation, moved: &mut Draft) -> Result<(), Diagnostic> {
-        let path = operation.path.tokens();
-        match &operation.action {
-            Action::Add(value) => self.add(path, Value::Minified(value)),
-            Action::Remove => self.change(self.find_all(path)?, None),
-            Action::Replace(value) => {
-                self.change(self.find_all(path)?, Some(Value::Minified(value)))
+impl Step for Patching<'_> {
+    fn feed(&mut self, chunk: &Chunk, fragments: &[Fragment], pen: &mut Pen) -> Result<(), Halt> {
+        for fragment in fragments {
+            if self.held.gather(chunk, fragment)?.is_none() {
+                continue;
             }
-            Action::Move(from) if *from == operation.path => self.find(path).map(drop),
+            self.splicer.clear();
+            for operation in &self.patch.operations {
+                self.apply(chunk.kernel, operation).map_err(|fault| {
+                    let (name, file) = (&operation.name, &self.patch.name);
+                    let message = format!("{name} of {file} failed: {}", fault.message);
+                    Diagnostic { message, ..fault }
+                })?;
+            }
+            let text = &self.splicer.text;
+            let text =
+                if text.is_empty() { View::of_tree(self.held.tree()) } else { View::of(text, 0) };
+            pen.on(text, 0).finish(text.json.len(), Ending::Complete)?;
+        }
+        Ok(())
+    }
+}
+
+fn failure(way: &[String], why: &str) -> Diagnostic {
+    let (subject, pointer) = subject(way);
+    Diagnostic::error(Code::Edit, format!("{subject} {why}")).pointer(pointer)
+}
+
+/// The children of `parent` that `token` names: several, if a key is repeated.
+fn children<'a>(parent: Node<'a>, token: &str) -> Vec<Node<'a>> {
+    match (parent.kind(), array_index(token)) {
+        (Kind::Array, Some(index)) => {
+            Vec::from_iter(parent.children().nth(index as usize).map(|it| it.1))
+        }
+        _ => parent.named(token.as_bytes()).collect(),
+    }
+}
+
+/// There is at least one. On the way, the last of repeated keys counts.
+fn find_all<'a>(tree: &'a Tree, path: &[String]) -> Result<Vec<Node<'a>>, Diagnostic> {
+    let mut found = vec![tree.root()];
+    for (depth, token) in path.iter().enumerate() {
+        found = children(found[found.len() - 1], token);
+        if found.is_empty() {
+            return Err(failure(&path[..=depth], "is missing"));
+        }
+    }
+    Ok(found)
+}
+
+fn find<'a>(tree: &'a Tree, path: &[String]) -> Result<Node<'a>, Diagnostic> {
+    find_all(tree, path).map(|found| found[found.len() - 1])
+}
+
+impl Patching<'_> {
+    fn apply(&mut self, kernel: AnyKernel, operation: &Operation) -> Result<(), Diagnostic> {
+        let path = operation.path.tokens();
+        let (mut record, moved) = self.read(kernel);
+        match &operation.action {
+            Action::Add(value) => record.add(path, Value::Minified(value)),
+            Action::Remove => record.change(path, None),
+            Action::Replace(value) => record.change(path, Some(Value::Minified(value))),
+            Action::Move(from) if *from == operation.path => find(record.tree, path).map(drop),
             Action::Move(from) | Action::Copy(from) => {
-                let indent = self.lift(from, moved)?;
+                let (value, view) = (find(record.tree, from.tokens())?.span(), record.view());
+                let line = view.line_break(0, value.start);
+                let indent = line.map_or(Vec::new(), |found| found.1.to_vec());
+                moved.truncate(0);
+                moved.extend(view.json, view.written, value);
                 if matches!(operation.action, Action::Move(_)) {
-                    self.change(self.find_all(from.tokens())?, None)?;
-                } else if (self.text.len() + moved.len()) as u64 > self.limit {
-                    return Err(too_large("the patched record", self.limit));
+                    record.change(from.tokens(), None)?;
+                } else {
+                    record.admit(view.json.len() + moved.len())?;
                 }
-                self.add(path, Value::Moved(View::of(moved, 0), &indent))
+                let (mut record, moved) = self.read(kernel);
+                record.add(path, Value::Moved(View::of(moved, 0), &indent))
             }
             Action::Test(wanted) => {
-                let (value, mut found) = (self.find(path)?, Buffer::default());
-                with_kernel!(self.kernel, kernel => self.marked().minify(kernel, value, &mut found));
+                let (json, mut found) = (find(record.tree, path)?.text(), Buffer::default());
+                let marks = Marks::of(kernel, json);
+                let text = Text::new(json, &marks);
+                with_kernel!(kernel, kernel => text.minify(kernel, 0..json.len(), &mut found));
                 if are_equal(found.bytes(), wanted) {
                     return Ok(());
                 }
@@ -112,111 +143,90 @@ impl Record {
         }
     }
 
-    fn marked(&self) -> Text<'_> {
-        Text::new(self.text.json(), &self.marks)
+    /// The record as the last operation has left it.
+    fn read(&mut self, kernel: AnyKernel) -> (Record<'_>, &mut Draft) {
+        let (splicer, marks, tree) = (&mut self.splicer, &mut self.marks, self.held.tree());
+        if !splicer.text.is_empty() {
+            let View { json, written } = View::of(&splicer.text, 0);
+            marks.renew(kernel, json);
+            let (text, all) = (Text::new(json, marks), Fragment::whole(0..json.len()));
+            with_kernel!(kernel, _kernel => tree.extend(&text, written, &all));
+            splicer.clear();
+        }
+        (Record { tree, limit: self.limit, splicer, copied: 0 }, &mut self.moved)
+    }
+}
+
+/// Copies a record to the splicer, with one change.
+struct Record<'a> {
+    tree: &'a Tree,
+    limit: u64,
+    splicer: &'a mut Splicer,
+    copied: usize,
+}
+
+impl<'a> Record<'a> {
+    fn view(&self) -> View<'a> {
+        View::of_tree(self.tree)
     }
 
-    /// Takes the splicer's text as the record.
-    fn adopt(&mut self) -> Result<(), Diagnostic> {
-        self.splicer.end_record()?;
-        std::mem::swap(&mut self.text, &mut self.splicer.text);
-        self.splicer.clear();
-        let (json, marks) = (self.text.json(), &mut self.marks);
-        marks.cover(json.len());
-        with_kernel!(self.kernel, kernel => marks::mark(kernel, json, 0..json.len(), Within::None, marks));
+    fn admit(&self, length: usize) -> Result<(), Diagnostic> {
+        if length as u64 > self.limit {
+            return Err(too_large("the patched record", self.limit));
+        }
         Ok(())
     }
 
-    /// The children of `parent` that `token` names: several, if a key is repeated.
-    fn children(&self, parent: Range<usize>, token: &str) -> Vec<Range<usize>> {
-        let (text, mut scratch) = (self.marked(), Vec::new());
-        let is_named = |key: &Range<usize>, scratch: &mut Vec<u8>| {
-            decode_key(&text.bytes[key.clone()], scratch) == token.as_bytes()
-        };
-        let mut all = text.children(parent.clone());
-        match (text.bytes[parent.start], array_index(token)) {
-            (b'{', _) => all.filter(|it| is_named(&it.0, &mut scratch)).map(|it| it.1).collect(),
-            (b'[', Some(index)) => Vec::from_iter(all.nth(index as usize).map(|it| it.1)),
-            _ => Vec::new(),
-        }
+    fn copy_to(&mut self, end: usize) {
+        let range = std::mem::replace(&mut self.copied, end)..end;
+        self.splicer.text.extend(self.tree.text(), self.tree.written(), range);
     }
 
-    /// There is at least one. On the way, the last of repeated keys counts.
-    fn find_all(&self, path: &[String]) -> Result<Vec<Range<usize>>, Diagnostic> {
-        let mut found = Vec::from_iter(Some(0..self.marked().value_end(0, self.text.len())));
-        for (depth, token) in path.iter().enumerate() {
-            found = self.children(found[found.len() - 1].clone(), token);
-            if found.is_empty() {
-                return Err(failure(&path[..=depth], "is missing"));
-            }
-        }
-        Ok(found)
+    fn finish(&mut self) -> Result<(), Diagnostic> {
+        self.copy_to(self.tree.text().len());
+        self.splicer.end_record()
     }
 
-    fn find(&self, path: &[String]) -> Result<Range<usize>, Diagnostic> {
-        Ok(self.find_all(path)?.pop().unwrap_or_default())
-    }
-
-    /// Copies a value out. Gives the indentation of the line on which it starts.
-    fn lift(&self, from: &Pointer, moved: &mut Draft) -> Result<Vec<u8>, Diagnostic> {
-        let (value, view) = (self.find(from.tokens())?, View::of(&self.text, 0));
-        moved.truncate(0);
-        moved.extend(view.json, view.written, value.clone());
-        Ok(view.line_break(0, value.start).map_or(Vec::new(), |found| found.1.to_vec()))
-    }
-
-    fn copy(&mut self, range: Range<usize>) {
-        self.splicer.text.extend(self.text.json(), self.text.written(), range);
-    }
-
-    fn change(&mut self, values: Vec<Range<usize>>, new: Option<Value>) -> Result<(), Diagnostic> {
-        let mut at = 0;
-        for value in values {
-            self.copy(std::mem::replace(&mut at, value.end)..value.start);
+    fn change(&mut self, path: &[String], new: Option<Value>) -> Result<(), Diagnostic> {
+        for value in find_all(self.tree, path)? {
+            self.copy_to(value.start());
+            self.copied = value.span().end;
             match new {
                 Some(new) => self.splicer.put(new)?,
                 None => self.splicer.remove()?,
             }
-            if self.splicer.text.len() as u64 > self.limit {
-                return Err(too_large("the patched record", self.limit));
-            }
+            self.admit(self.splicer.text.len())?;
         }
-        self.copy(at..self.text.len());
-        self.adopt()
+        self.finish()
     }
 
     fn add(&mut self, path: &[String], new: Value) -> Result<(), Diagnostic> {
-        let Some((token, way)) = path.split_last() else {
-            return self.change(self.find_all(path)?, Some(new));
-        };
-        let parent = self.find(way)?;
-        let (present, mut key) = (self.children(parent.clone(), token), Vec::new());
-        let length = || self.marked().children(parent.clone()).count() as u64;
-        let key = match (self.text.json()[parent.start], present.first()) {
-            (b'{', Some(_)) => return self.change(present, Some(new)),
-            (b'{', None) => {
+        let Some((token, way)) = path.split_last() else { return self.change(path, Some(new)) };
+        let (parent, mut key) = (find(self.tree, way)?, Vec::new());
+        let length = parent.count() as u64;
+        let key = match (parent.kind(), children(parent, token).first()) {
+            (Kind::Object, Some(_)) => return self.change(path, Some(new)),
+            (Kind::Object, None) => {
                 encode_into(token, &mut key);
                 Some(&key[..])
             }
-            (b'[', Some(next)) => {
-                self.copy(0..next.start);
+            (Kind::Array, Some(next)) => {
+                self.copy_to(next.start());
                 self.splicer.put_before(new)?;
-                self.copy(next.start..self.text.len());
-                return self.adopt();
+                return self.finish();
             }
-            (b'[', None) if token == "-" || array_index(token) == Some(length()) => None,
-            (b'[', None) => {
-                let why = format!("is an array of length {}, with no place `{token}`", length());
+            (Kind::Array, None) if token == "-" || array_index(token) == Some(length) => None,
+            (Kind::Array, None) => {
+                let why = format!("is an array of length {length}, with no place `{token}`");
                 return Err(failure(way, &why));
             }
-            (other, _) => return Err(failure(way, &format!("is {}", kind_of(other)))),
+            _ => return Err(failure(way, &format!("is {}", kind_of(parent.text()[0])))),
         };
-        self.copy(0..parent.start);
+        self.copy_to(parent.start());
         self.splicer.enter()?;
-        self.copy(parent.start..parent.end - 1);
+        self.copy_to(parent.last().start());
         self.splicer.append(key, new)?;
-        self.copy(parent.end - 1..self.text.len());
-        self.adopt()
+        self.finish()
     }
 }
 

@@ -9,6 +9,7 @@ use crate::syntax::pointer::{array_index, push_token};
 use crate::syntax::string::encode_into;
 
 /// What `--set` is given.
+#[derive(Clone)]
 pub struct NewValue {
     pub minified: Vec<u8>,
     /// If that is one line, which suits any place.
@@ -56,13 +57,18 @@ impl Place {
 
     #[cold]
     fn refusal(&self, depth: usize, why: &str) -> Diagnostic {
-        let mut reached = String::new();
-        self.trail.hops[..depth].iter().for_each(|hop| push_token(&mut reached, &hop.token()));
-        let subject = if depth == 0 { "the record".into() } else { format!("`{reached}`") };
+        let (subject, reached) = subject(self.trail.hops[..depth].iter().map(Hop::token));
         let verb = if self.value.is_some() { "set" } else { "delete" };
         let message = format!("cannot {verb} `{}`: {subject} {why}", self.selector);
         Diagnostic::error(Code::Edit, message).pointer(reached)
     }
+}
+
+/// What a message calls the value at the end of `way`, and its pointer.
+pub fn subject(way: impl IntoIterator<Item = impl AsRef<str>>) -> (String, String) {
+    let mut pointer = String::new();
+    way.into_iter().for_each(|token| push_token(&mut pointer, token.as_ref()));
+    (if pointer.is_empty() { "the record".into() } else { format!("`{pointer}`") }, pointer)
 }
 
 pub fn kind_of(first_byte: u8) -> &'static str {

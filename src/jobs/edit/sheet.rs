@@ -1,6 +1,9 @@
 //! The output of one edit, which is the input of the next. Each edit thus finds the text as the
 //! earlier ones left it, and none needs to know of another.
 
+use std::mem::take;
+use std::ops::Range;
+
 use super::look::View;
 use super::splicer::{REACH, Splicer, Value};
 use crate::diagnostic::{Code, Diagnostic};
@@ -19,6 +22,7 @@ const HELD_BACK: usize = 3 * REACH;
 /// One thread's run of one edit.
 pub trait Step: Send {
     /// The fragments follow each other with no gap, and each one's record ends in its white space.
+    /// Only that of a JSONPath also takes children, with their commas between.
     fn feed(&mut self, chunk: &Chunk, fragments: &[Fragment], pen: &mut Pen) -> Result<(), Halt>;
 }
 
@@ -31,11 +35,15 @@ impl Matched {
         self.0.resize(self.0.len().max(edit + 1), false);
         self.0[edit] |= matched;
     }
+
+    pub fn take_in(&mut self, later: &Self) {
+        later.0.iter().enumerate().for_each(|(edit, &matched)| self.note(edit, matched));
+    }
 }
 
 impl Summary for Matched {
     fn merge(&mut self, later: Self) {
-        later.0.into_iter().enumerate().for_each(|(edit, matched)| self.note(edit, matched));
+        self.take_in(&later);
     }
 }
 
@@ -47,9 +55,12 @@ pub struct Link<'a> {
 }
 
 impl<'a> Link<'a> {
-    pub fn new(number: usize, step: Box<dyn Step + 'a>, next: Option<Self>) -> Self {
-        let next = next.map(|link| Box::new(Next { link, scan: None }));
-        Self { number, step, sheet: Sheet { next, ..Sheet::default() } }
+    /// Nothing if there is no step. Unless it `has_records`, it is given the children of one.
+    pub fn chain(steps: Vec<Box<dyn Step + 'a>>, has_records: bool) -> Option<Self> {
+        steps.into_iter().enumerate().rev().fold(None, |next, (number, step)| {
+            let next = next.map(|link| Box::new(Next { link, scan: None }));
+            Some(Self { number, step, sheet: Sheet { next, has_records, ..Sheet::default() } })
+        })
     }
 
     /// How many records have come out of the last edit.
@@ -71,7 +82,7 @@ impl<'a> Link<'a> {
         self.sheet.kernel = Some(chunk.kernel);
         let mut pen = Pen { sheet: &mut self.sheet, out, text, at: first.start };
         let result = self.step.feed(chunk, fragments, &mut pen);
-        out.batch.summaries.get::<Matched>().note(self.number, self.sheet.matched);
+        out.batch.summaries.get::<Matched>().note(self.number, take(&mut self.sheet.matched));
         if self.sheet.is_refused {
             return result;
         }
@@ -100,6 +111,7 @@ struct Sheet<'a> {
     /// Whether the input is within a value that is left out.
     is_skipping: bool,
     matched: bool,
+    has_records: bool,
     finished: usize,
     /// Whether what comes after this has halted.
     is_refused: bool,
@@ -109,7 +121,7 @@ struct Sheet<'a> {
 
 impl Sheet<'_> {
     fn hand_on_records(&mut self, out: &mut Output) -> Result<(), Halt> {
-        let mut records = std::mem::take(&mut self.records);
+        let mut records = take(&mut self.records);
         let result = self.hand_on(&records, out);
         records.clear();
         self.records = records;
@@ -134,7 +146,7 @@ impl Sheet<'_> {
             None => out.write(text.written)?,
         }
         self.is_refused = false;
-        if self.next.is_none() && last.ending == Ending::Complete {
+        if self.has_records && self.next.is_none() && last.ending == Ending::Complete {
             self.finished += fragments.len();
             out.batch.finished = out.batch.buffer.len();
         }
@@ -255,6 +267,23 @@ impl<'b, 'c> Pen<'_, 'b, 'c> {
     pub fn resume(&mut self, end: usize) {
         self.sheet.is_skipping = false;
         self.at = end + self.sheet.splicer.close_tight_hole(&self.text.json[end..]);
+    }
+
+    /// Copies what lies between two children, so that the next edit sees only white space.
+    #[inline(always)]
+    pub fn bridge(&mut self, gap: Range<usize>) -> Result<(), Halt> {
+        if !gap.is_empty() && self.sheet.next.is_some() {
+            self.copy_to(gap.start)?;
+            self.at = gap.end;
+            self.sheet.splicer.text.push_blanked(&self.text.written[gap]);
+        }
+        Ok(())
+    }
+
+    pub fn replace(&mut self, old: Range<usize>, new: Option<Value>) -> Result<(), Halt> {
+        self.change(old.start, new)?;
+        self.resume(old.end);
+        Ok(())
     }
 
     pub fn enter(&mut self, start: usize) -> Result<(), Halt> {

@@ -6,6 +6,8 @@ use std::ops::Range;
 use super::look::{Look, View};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::record::Draft;
+use crate::record::cursor::Tokens;
+use crate::syntax::string;
 
 /// How far an edit looks, back or ahead.
 pub const REACH: usize = 64 << 10;
@@ -17,6 +19,17 @@ pub enum Value<'a> {
     Minified(&'a [u8]),
     /// From a line with this indentation, elsewhere in the record.
     Moved(View<'a>, &'a [u8]),
+}
+
+impl<'a> Value<'a> {
+    /// Its text, if that is the same in any place.
+    #[inline(always)]
+    pub fn fixed(self) -> Option<&'a [u8]> {
+        match self {
+            Self::Minified([b'{' | b'[', ..]) | Self::Moved(..) => None,
+            Self::AsGiven(text) | Self::Minified(text) => Some(text),
+        }
+    }
 }
 
 /// A line end, and the indentation behind it.
@@ -41,6 +54,7 @@ pub struct Splicer {
     unit: Option<Vec<u8>>,
     look: Look,
     made: Draft,
+    tokens: Tokens,
 }
 
 fn too_far() -> Diagnostic {
@@ -64,7 +78,8 @@ impl Splicer {
         let (floor, view) = self.near(self.text.len());
         let mut start = view.json.len();
         if let Some(colon) = view.token_before(start).filter(|&at| view.json[at] == b':') {
-            let quote = view.token_before(colon).and_then(|quote| view.string_start(quote));
+            let quote =
+                view.token_before(colon).and_then(|quote| string::start_of(view.json, quote));
             start = quote.ok_or_else(too_far)?;
         }
         self.text.truncate(floor + start);
@@ -170,7 +185,7 @@ impl Splicer {
     #[inline(always)]
     pub fn put(&mut self, value: Value) -> Result<(), Diagnostic> {
         self.close_hole(b'0')?;
-        if let Value::AsGiven(text) | Value::Minified(text @ [..=b'Z' | b'a'..=b'z', ..]) = value {
+        if let Some(text) = value.fixed() {
             self.text.push(text);
         } else {
             self.look_back(self.text.len());
@@ -292,7 +307,7 @@ impl Splicer {
 
     /// Adds a child, with the look in hand, to `made`.
     fn make(&mut self, key: Option<&[u8]>, value: Value) {
-        let Self { look, made, .. } = self;
+        let Self { look, made, tokens, .. } = self;
         if let Some(key) = key {
             made.push(key);
             made.push(&look.colon);
@@ -301,7 +316,7 @@ impl Splicer {
             Value::Minified(text @ [b'{' | b'[', ..]) => {
                 let is_inline = look.line_end.is_empty();
                 let unit = if is_inline { b"" } else { unit(&self.unit, &self.text, self.record) };
-                look.lay_out(text, unit, made);
+                look.lay_out(text, unit, tokens, made);
             }
             Value::AsGiven(text) | Value::Minified(text) => made.push(text),
             Value::Moved(View { json, written }, indent) => {

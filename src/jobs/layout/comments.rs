@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::scan::is_space;
+use crate::scan::jsonc::comment_length;
 use crate::tree::Tree;
 
 #[derive(Clone, Copy)]
@@ -75,11 +76,7 @@ impl<'a> Comments<'a> {
             if tree.text()[start] == b'/' || rest.len() < 2 {
                 continue;
             }
-            let length = match rest[1] {
-                b'*' => memchr::memmem::find(&rest[2..], b"*/").map(|end| end + 4),
-                _ => memchr::memchr2(b'\n', b'\r', rest),
-            };
-            at = start + length.unwrap_or(rest.len()).max(2);
+            at = start + comment_length(rest).max(2);
             let (before, after) = (breaks(text[..start].iter().rev()), breaks(text[at..].iter()));
             let joins = |last: &Comment| {
                 last.among_first && text[last.end()..start].trim_ascii().is_empty()

@@ -2,8 +2,9 @@
 
 use std::cmp::Ordering;
 
+use crate::record::cursor::Tokens;
 use crate::syntax::decimal::{LONGEST_PLAIN, compare_texts, push_normal};
-use crate::syntax::string::{decode_key, encode_into, end_of};
+use crate::syntax::string::{decode_key, encode_into};
 
 /// Whether equal values can only be written so, as most are.
 #[inline(always)]
@@ -11,25 +12,24 @@ pub fn is_normal(json: &[u8]) -> bool {
     match json {
         [b'"', ..] => !json.iter().fold(false, |found, &byte| found | (byte == b'\\')),
         [b't' | b'f' | b'n', ..] => true,
+        [b'[' | b'{', ..] => !json.iter().any(|byte| matches!(byte, b'\\' | b'0'..=b'9')),
         _ => json.len() <= LONGEST_PLAIN as usize && json.iter().all(u8::is_ascii_digit),
     }
 }
 
 /// Appends minified `json` with one spelling for each string and each number.
-pub fn push_normal_form(mut json: &[u8], out: &mut Vec<u8>) {
-    while let [first, ..] = json {
-        let length = match first {
-            b'"' => end_of(json, 0),
-            b'-' | b'0'..=b'9' => {
-                json.iter().position(|byte| b",]}".contains(byte)).unwrap_or(json.len())
-            }
-            _ => 1,
-        };
-        match json.split_off(..length).unwrap_or_default() {
+pub fn push_normal_form(json: &[u8], tokens: &mut Tokens, out: &mut Vec<u8>) {
+    let mut push = |lead: &[u8], token: &[u8]| {
+        out.extend_from_slice(lead);
+        match token {
             [b'"', body @ .., _] => encode_into(decode_key(body, &mut Vec::new()), out),
-            number @ [b'-' | b'0'..=b'9', ..] => push_normal(number, out),
-            other => out.extend_from_slice(other),
+            [b'-' | b'0'..=b'9', ..] => push_normal(token, out),
+            _ => out.extend_from_slice(token),
         }
+    };
+    match json {
+        [b'[' | b'{', ..] => tokens.read(json, |lead, _, token| push(lead, token)),
+        _ => push(b"", json),
     }
 }
 

@@ -18,6 +18,7 @@ use crate::kernel::{Kernel, with_kernel};
 use crate::query::Query;
 use crate::query::fields::Want;
 use crate::query::value::{Value, Values, raw_text};
+use crate::record::cursor::Tokens;
 use crate::record::summary::Summary;
 use crate::record::{Chunk, Fragment, Halt, Job, Memory, Needs, Output, Plan};
 use crate::syntax::time::bucket;
@@ -76,10 +77,10 @@ impl Plan for Stats {
 
     fn job(&self) -> Box<dyn Job + '_> {
         let has_list = self.by.iter().flat_map(|source| &source.fields).any(|field| field.1);
-        let (groups, key, normal, scratch) = Default::default();
+        let (groups, key, normal, scratch, tokens) = Default::default();
         Box::new((
             Screen::new(&self.criteria),
-            Counter { plan: self, has_list, groups, key, normal, scratch },
+            Counter { plan: self, has_list, groups, key, normal, scratch, tokens },
         ))
     }
 }
@@ -94,6 +95,7 @@ struct Counter<'a> {
     key: Vec<u8>,
     normal: Vec<u8>,
     scratch: Vec<u8>,
+    tokens: Tokens,
 }
 
 impl Counter<'_> {
@@ -106,11 +108,11 @@ impl Counter<'_> {
     /// Counts the record in the group of `self.key`.
     #[inline(always)]
     fn count(&mut self, is_normal: bool, is_first: bool, values: &impl Values) {
-        let Self { plan, groups, key, normal, scratch, .. } = self;
+        let Self { plan, groups, key, normal, scratch, tokens, .. } = self;
         if !is_normal {
             normal.clear();
             for part in keys::parts(key) {
-                keys::push_normal_form(part, normal);
+                keys::push_normal_form(part, tokens, normal);
                 normal.push(b'\n');
             }
         }

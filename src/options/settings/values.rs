@@ -77,7 +77,7 @@ pub fn elements(value: Node<'_>) -> Result<impl Iterator<Item = Node<'_>>, Findi
 
 pub fn members(value: Node<'_>) -> Result<impl Iterator<Item = (Node<'_>, Node<'_>)>, Finding> {
     match value.kind() {
-        Kind::Object => Ok(value.children().filter_map(|(key, value)| Some((key?, value)))),
+        Kind::Object => Ok(value.members()),
         _ => Err(expected(value, "an object")),
     }
 }

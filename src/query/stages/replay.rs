@@ -1,13 +1,12 @@
 //! Holds text back, and hands it on later as a chunk of its own.
 
 use crate::diagnostic::{Place, Position};
-use crate::kernel::with_kernel;
 use crate::query::stage::Next;
 use crate::record::{
     Chunk, Draft, Ending, Fragment, Halt, Needs, Origin, RecordStart, Text, split, too_large,
 };
+use crate::scan::Marks;
 use crate::scan::locate::{Locator, Trail};
-use crate::scan::{Marks, Within, marks};
 
 /// How much text is handed on at once, where places do not matter.
 const BATCH: usize = 64 << 10;
@@ -31,8 +30,7 @@ impl Replay<'_> {
         next: &mut Next,
     ) -> Result<(), Halt> {
         let Self { text, written, start, origin } = self;
-        marks.cover(text.len());
-        with_kernel!(like.kernel, kernel => marks::mark(kernel, text, 0..text.len(), Within::None, marks));
+        marks.renew(like.kernel, text);
         let trail = Trail::at(start);
         let locator = &Locator::new(like.kernel, &trail, written, None);
         let (text, offset) = (Text::new(text, marks), start.position.offset);

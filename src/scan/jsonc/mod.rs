@@ -11,6 +11,15 @@ use memchr::{memchr2, memchr3};
 
 use crate::kernel::{AnyKernel, with_kernel};
 
+/// The length of the comment with which `text` starts, without the end of its line.
+pub fn comment_length(text: &[u8]) -> usize {
+    let length = match text {
+        [_, b'*', rest @ ..] => memchr::memmem::find(rest, b"*/").map(|end| end + 4),
+        _ => memchr2(b'\n', b'\r', text),
+    };
+    length.unwrap_or(text.len())
+}
+
 /// The most that is held back behind a comma that may be trailing. A longer gap has the comma
 /// moved along it, which means the same in JSON.
 const LONGEST_GAP: usize = if cfg!(test) { 128 } else { 64 << 10 };

@@ -52,6 +52,16 @@ impl Flag {
         }
     }
 
+    /// One within each child of the container at `parent`.
+    pub fn within(parent: &str, random: &mut Rng) -> Self {
+        let rest = match random.bool() {
+            true => pick(random, &[".a", ".b", "..a", ".*", "[0]", "[-1]", ".*.a"]).into(),
+            false => segments(random, 1),
+        };
+        let selector = format!("{parent}[*]{rest}");
+        if random.bool() { Self::Delete(selector) } else { Self::Set(selector, value(random, 0)) }
+    }
+
     fn edit(&self) -> Edit {
         let text = |value: &Value| value.to_string().into_bytes();
         match self {
@@ -115,7 +125,11 @@ impl Input {
 /// Every way of reading gives one result. It is valid, and is that of a run for each edit. Gives
 /// whether the edits were made, and changed anything.
 pub fn are_sound(text: &[u8], input: &Input, random: &mut Rng) -> bool {
-    let flags = Vec::from_iter((0..pick(random, &[1, 1, 2, 3])).map(|_| Flag::random(random)));
+    let (count, parent) = (pick(random, &[1, 1, 2, 3]), pick(random, &["$", "$", "$.a", "$[0]"]));
+    let flags = match random.u8(..4) {
+        0 => Vec::from_iter((0..count).map(|_| Flag::within(parent, random))),
+        _ => Vec::from_iter((0..count).map(|_| Flag::random(random))),
+    };
     let label = format!("{flags:?} {input:?}\n{}", text.escape_ascii());
     let edited = input.run(&flags, Way::REFERENCE, text);
     for way in [Way::any(random), Way::any(random)] {
