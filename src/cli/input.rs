@@ -72,7 +72,8 @@ pub struct FileArgs {
     /// Refuse to hold more than this of the input at once (K, M, G)
     ///
     /// It bounds a selected value, what a query cannot yet decide, the keys under --deny, and a
-    /// record under a filter, --sort-keys, --canonical, --schema, --on-error or --skip-prefix.
+    /// record under a filter, --sort-keys, --canonical, --schema, --merge, --patch, --on-error or
+    /// --skip-prefix.
     #[arg(long, value_name = "SIZE", default_value = "2G", value_parser = size, hide_short_help = true)]
     pub max_value: u64,
     /// Read files, rather than map them

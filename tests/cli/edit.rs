@@ -60,6 +60,14 @@ fn edits_apply_in_the_order_given() {
 }
 
 #[test]
+fn of_two_edits_that_fail_the_first_in_the_text_is_named() {
+    for more in [1, 1_000_000] {
+        let input = format!("[\"s\"{}]", ",10".repeat(more));
+        pipe("edit --set /a x --delete /0/b", input).gives(1, "", "cannot delete `/0/b`");
+    }
+}
+
+#[test]
 fn an_edit_that_cannot_be_made_stops_at_its_record() {
     let error = "<stdin>:2:1: error: cannot";
     all_give(&[

@@ -117,6 +117,8 @@ impl Witness for (&Place, &mut Pen<'_, '_, '_>) {
         let (place, pen) = self;
         let (hop, (key, wrapped)) = (&place.trail.hops[depth], &place.missing[depth]);
         let is_container = matches!(first_byte, b'{' | b'[');
+        // A later edit may fail within this value, which earlier chunks would have shown it.
+        pen.copy_to(end - usize::from(is_container))?;
         let Some(value) = &place.value else {
             if is_container || !matches!(hop, Hop::Token(_)) {
                 return Ok(());
