@@ -63,7 +63,8 @@ fn edits_apply_in_the_order_given() {
 fn of_two_edits_that_fail_the_first_in_the_text_is_named() {
     for more in [1, 1_000_000] {
         let input = format!("[\"s\"{}]", ",10".repeat(more));
-        pipe("edit --set /a x --delete /0/b", input).gives(1, "", "cannot delete `/0/b`");
+        let message = "<stdin>:1:1: error: cannot delete `/0/b`";
+        pipe("edit --set /a x --delete /0/b", input).gives(1, "", message);
     }
 }
 
