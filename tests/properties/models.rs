@@ -1,6 +1,7 @@
 //! jsaw against the naive models, on good and damaged input.
 
 use fastrand::Rng;
+use jsaw::pipeline::BadLines;
 use jsaw::syntax::fault::Framing;
 
 use crate::checks::jobs::{self, Division};
@@ -51,6 +52,19 @@ fn skip_prefix() {
     for_inputs(500, |input, _, random| {
         options::skip_prefix(&generate::with_prefixes(random, input), random);
     });
+}
+
+#[test]
+fn a_bad_line_with_a_quote_in_its_prefix() {
+    let division = Division {
+        framing: Framing::Lines,
+        bad_lines: BadLines::Fail,
+        skip_prefix: true,
+        each: Some(String::new()),
+    };
+    for seed in 0..20 {
+        jobs::format(b"{} \" {\"a\":1,\"b\":[2\n", &division, &mut Rng::with_seed(seed));
+    }
 }
 
 #[test]

@@ -117,6 +117,8 @@ struct Modelled<'a> {
 struct Expected {
     output: String,
     fault: Option<usize>,
+    /// Where the record with the fault starts.
+    start: usize,
     dropped_lines: u64,
 }
 
@@ -127,7 +129,7 @@ impl Modelled<'_> {
             let node = match record {
                 Ok(node) => node,
                 Err(bad) if division.bad_lines == BadLines::Fail => {
-                    return Expected { fault: Some(bad.offset), ..expected };
+                    return Expected { fault: Some(bad.offset), start: bad.start, ..expected };
                 }
                 Err(bad) => {
                     if division.bad_lines == BadLines::Pass {
@@ -169,7 +171,8 @@ impl Modelled<'_> {
         if let Some(fault) = expected.fault.filter(|_| self.first || division.each.is_some())
             && printed.output.len() > expected.output.len()
         {
-            let mut endings = mended(&input[..fault]).map(|text| self.expected(&text, division));
+            let mut endings =
+                mended(&input[..fault], expected.start).map(|text| self.expected(&text, division));
             let whole = endings.find(|ending| ending.fault.is_none()).unwrap();
             let is_right =
                 whole.output.starts_with(&printed.output) && printed.output.ends_with('\n');
@@ -192,17 +195,17 @@ impl Modelled<'_> {
     }
 }
 
-/// Ever shorter starts of `valid`, each with the brackets that would close it.
-fn mended(valid: &[u8]) -> impl Iterator<Item = Vec<u8>> {
-    (0..=valid.len()).rev().map(|cut| {
-        let (mut closers, mut in_string, mut bytes) = (Vec::new(), false, valid[..cut].iter());
+/// Ever shorter starts of `valid`, each with the brackets that would close what is open from `start` on.
+fn mended(valid: &[u8], start: usize) -> impl Iterator<Item = Vec<u8>> {
+    (0..=valid.len()).rev().map(move |cut| {
+        let (mut closers, mut in_string, mut bytes) =
+            (Vec::new(), false, valid[start.min(cut)..cut].iter());
         while let Some(byte) = bytes.next() {
             match (byte, in_string) {
                 (b'\\', true) => _ = bytes.next(),
                 (b'"', _) => in_string = !in_string,
                 (b'[' | b'{', false) => closers.insert(0, byte + 2),
-                // A line's prefix may have any bracket.
-                (b']' | b'}', false) if !closers.is_empty() => _ = closers.remove(0),
+                (b']' | b'}', false) => _ = closers.remove(0),
                 _ => {}
             }
         }

@@ -7,6 +7,8 @@ use super::tree::Node;
 
 pub struct Bad<'a> {
     pub offset: usize,
+    /// From here to the fault is JSON, and no line's prefix.
+    pub start: usize,
     /// In JSON Lines, the whole line without its LF.
     pub line: &'a [u8],
 }
@@ -23,9 +25,11 @@ pub fn records(text: &[u8], framing: Framing, skip_prefix: bool) -> Vec<Record<'
         let parser = Parser { text: &text[..at + line.len()], at, one_line: true, ..parser };
         at += line.len();
         if !line.iter().all(|byte| is_space(byte) || (skip_prefix && *byte == 0)) {
-            let record = if skip_prefix { after_prefix(parser) } else { only_value(parser) };
+            let mut start = parser.at;
+            let record =
+                if skip_prefix { after_prefix(parser, &mut start) } else { only_value(parser) };
             let line = line.strip_suffix(b"\n").unwrap_or(line);
-            records.push(record.map_err(|offset| Bad { offset, line }));
+            records.push(record.map_err(|offset| Bad { offset, start, line }));
         }
     }
     records
@@ -33,7 +37,7 @@ pub fn records(text: &[u8], framing: Framing, skip_prefix: bool) -> Vec<Record<'
 
 /// A document or a stream, up to its first fault.
 pub fn values(mut parser: Parser<'_>, framing: Framing) -> Vec<Record<'_>> {
-    let bad = |offset| Bad { offset, line: b"" };
+    let bad = |offset| Bad { offset, start: 0, line: b"" };
     if framing == Framing::Document {
         return vec![only_value(parser).map_err(bad)];
     }
@@ -54,10 +58,11 @@ fn only_value(mut parser: Parser<'_>) -> Result<Node<'_>, usize> {
     if parser.is_done() { Ok(node) } else { Err(parser.at) }
 }
 
-fn after_prefix(mut parser: Parser<'_>) -> Result<Node<'_>, usize> {
+fn after_prefix<'a>(mut parser: Parser<'a>, start: &mut usize) -> Result<Node<'a>, usize> {
     loop {
-        let start = (parser.at..parser.text.len()).find(|&at| starts_record(&parser.text[at..]));
-        parser.at = start.ok_or(parser.at)?;
+        let found = (parser.at..parser.text.len()).find(|&at| starts_record(&parser.text[at..]));
+        *start = found.unwrap_or(parser.at);
+        parser.at = found.ok_or(parser.at)?;
         let node = parser.value(0)?;
         if parser.is_done() {
             return Ok(node);
