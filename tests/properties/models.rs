@@ -76,6 +76,17 @@ fn jsonc() {
 }
 
 #[test]
+fn jsonc_of_comments_alone() {
+    for seed in 0..20 {
+        let random = &mut Rng::with_seed(seed);
+        assert!(options::jsonc(b"// }\"[,\n", random));
+        assert!(options::jsonc(b" /**/\r\n//", random));
+        assert!(!options::jsonc(b"/**/,", random));
+        assert!(!options::jsonc(b"/* ", random));
+    }
+}
+
+#[test]
 fn pointers_and_conditions_as_typed() {
     let pieces = ["/", "/", "/a", ",/", ",", "~", "~0", "~1", "0", "=", "!", "<", "*", "é"];
     for_inputs(500, |input, _, random| {

@@ -22,6 +22,10 @@ use crate::model::records::values;
 pub fn jsonc(input: &[u8], random: &mut Rng) -> bool {
     let framing = pick(random, &[Framing::Document, Framing::Stream]);
     let expected = blank_comments(input).and_then(|text| {
+        let has_only_comments = text != input && text.iter().all(|byte| b" \t\r\n".contains(byte));
+        if has_only_comments {
+            return Some(String::new());
+        }
         let parser = Parser { text: &text, at: 0, one_line: false, trailing_commas: true };
         let records = values(parser, framing).into_iter();
         records.map(|record| Some(minified(&record.ok()?) + "\n")).collect::<Option<String>>()
