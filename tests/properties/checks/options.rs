@@ -14,7 +14,7 @@ use crate::generate::pick;
 use crate::harness::{Way, run_reading};
 use crate::model::jsonc::blank_comments;
 use crate::model::layout::minified;
-use crate::model::parse::Parser;
+use crate::model::parse::{Parser, is_space};
 use crate::model::query::{Selection, decimal, split_condition, split_list, tokens};
 use crate::model::records::values;
 
@@ -22,7 +22,7 @@ use crate::model::records::values;
 pub fn jsonc(input: &[u8], random: &mut Rng) -> bool {
     let framing = pick(random, &[Framing::Document, Framing::Stream]);
     let expected = blank_comments(input).and_then(|text| {
-        let has_only_comments = text != input && text.iter().all(|byte| b" \t\r\n".contains(byte));
+        let has_only_comments = text != input && text.iter().all(is_space);
         if has_only_comments {
             return Some(String::new());
         }
