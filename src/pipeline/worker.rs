@@ -242,7 +242,8 @@ impl<'a, 'b> Worker<'a, 'b> {
                 framing: setup.rules.framing,
                 faults,
                 inner_prefixes: &chunk_scanner.unprefixed.inner_prefixes,
-                keep_broken: !setup.bad_lines.are_dropped(),
+                // A bad line with a prefix may hold several records, none of which is to be used.
+                keep_broken: !setup.bad_lines.are_dropped() && !setup.skip_prefix,
                 recover: !setup.bad_lines.end_the_input(),
                 last: matches!(status, ReadStatus::End),
                 first: offset == input_start,

@@ -34,7 +34,7 @@ impl Scanner {
 
     /// If `fault` is text behind a whole record, checks the rest of its line for more records.
     /// Returns whether the line is good after all. If it is not, `fault` becomes that of the first
-    /// bad record, and the records before that one are blanked.
+    /// bad record.
     ///
     /// Each byte is scanned at most once more.
     fn finds_further_records(
@@ -44,25 +44,17 @@ impl Scanner {
         offset: u64,
     ) -> bool {
         let slice = InputSlice { bytes: text, offset };
-        let at = slice.index(fault.offset);
-        let line = memchr::memrchr(b'\n', &text[..at]).map_or(0, |at| at + 1)
-            ..slice.line_end(at, text.len());
+        let line_end = slice.line_end(slice.index(fault.offset), text.len());
         let of_earlier_lines = inner_prefixes.len();
         while fault.kind == FaultKind::Unexpected(Expect::RecordEnd) {
             let start = (fault.offset - offset) as usize;
-            let Ok(length) = prefix_length(&text[start..line.end]) else { break };
+            let Ok(length) = prefix_length(&text[start..line_end]) else { break };
             text[start..start + length].fill(b' ');
             inner_prefixes.push(start..start + length);
-            match self.check_alone(InputSlice { bytes: text, offset }, start..line.end) {
+            match self.check_alone(InputSlice { bytes: text, offset }, start..line_end) {
                 Ok(()) => return true,
                 Err(later) => *fault = later,
             }
-        }
-        if let Some(last) = inner_prefixes[of_earlier_lines..].last() {
-            text[line.start..last.end].fill(b' ');
-            // This only renews the marks, as spaces have no fault.
-            let blanked = InputSlice { bytes: text, offset };
-            _ = self.lex(&mut ScanState::default(), blanked, line.start..last.end);
         }
         inner_prefixes.truncate(of_earlier_lines);
         false

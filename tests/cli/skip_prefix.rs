@@ -48,3 +48,13 @@ fn a_long_first_line_of_braces_is_no_indented_document() {
     let run = pipe("extract --skip-prefix --on-error skip /n", log);
     run.gives(0, "1\n", "jsaw: warning: 1 bad line skipped\n");
 }
+
+#[test]
+fn no_later_record_of_a_bad_line_passes_for_its_first() {
+    for ending in ["true", r#"{"a":[3],"b":x}"#, r#"{"a":[3],}"#, r#"{"a":[3],"b":"open"#] {
+        let line = format!("[INFO] {{\"a\":[1]}} {{\"a\":[2]}}{ending}\n");
+        for args in ["extract --first /a", "minify --each /a", "edit --delete /a"] {
+            pipe(&format!("{args} --skip-prefix"), &line).gives(1, "", "<stdin>:1:");
+        }
+    }
+}
