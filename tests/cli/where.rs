@@ -151,3 +151,18 @@ fn an_edit_is_refused_if_only_a_missing_name_picked_its_records() {
         (Some(0), "{\"id\":1}\n{\"id\":2}\n{\"id\":3}\n")
     );
 }
+
+#[test]
+fn a_field_that_an_edit_needs_is_missed_or_found_whatever_the_prefilter_hides() {
+    let filler = "{\"a\":\"y\"}\n".repeat(60_000);
+    let args = "edit --delete /a --where /b!=1 --where /a=x -o out.jsonl a.jsonl";
+    for threads in [1, 3] {
+        let folder = Folder::with(&[("a.jsonl", &format!("{filler}{{\"a\":\"x\"}}\n"))]);
+        let edit = || folder.run(&format!("{args} -j{threads}"));
+        edit().gives(1, "", "jsaw: error: `/b` matched nothing");
+
+        folder.write("a.jsonl", format!("{filler}{{\"b\":1}}\n{{\"a\":\"x\"}}\n"));
+        edit().prints("");
+        assert!(folder.text("out.jsonl") == format!("{filler}{{\"b\":1}}\n{{}}\n"));
+    }
+}

@@ -209,7 +209,7 @@ fn run_with(
         bad_lines: outcome.bad_lines,
         records_read: if outcome.failed || outcome.satisfied { 0 } else { outcome.records_read },
         records_produced: if outcome.failed { 0 } else { outcome.records_produced },
-        seen: without_blank_tests(std::mem::take(outcome.summaries.get())),
+        seen: as_concluded(std::mem::take(outcome.summaries.get())),
         paths: outcome
             .summaries
             .get::<PathTrie>()
@@ -221,8 +221,14 @@ fn run_with(
     (printed, sink.diagnostics, outcome.summaries)
 }
 
-/// A test that has met nothing may have blank notes or none, which mean the same.
-fn without_blank_tests(mut notes: FilterNotes) -> FilterNotes {
+/// Leaves out what no finding depends on: whether a record lacked a field, if every field was found,
+/// and whether a test that has met nothing has blank notes or none.
+fn as_concluded(mut notes: FilterNotes) -> FilterNotes {
+    if !notes.matched.contains(&false) {
+        for test in &mut notes.conditions.tests {
+            test.has_lacked_value = false;
+        }
+    }
     while notes.conditions.tests.last() == Some(&TestNotes::default()) {
         notes.conditions.tests.pop();
     }

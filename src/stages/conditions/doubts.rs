@@ -15,7 +15,8 @@ pub struct ConditionNotes {
 /// What one test has met.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TestNotes {
-    /// Whether it was reached in a record that has no value for it.
+    /// Whether it was reached in a record that has no value for it. This counts only if no record
+    /// has the value: once every field has been found, the prefilter hides records from the test.
     pub has_lacked_value: bool,
     bound: BoundNotes,
     /// The values that raised each of [`Doubt::ALL`].
