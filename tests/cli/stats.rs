@@ -228,6 +228,10 @@ fn items_of_one_list_need_each() {
     for (flags, cure) in [
         ("--by $.items[*].sku --of $.items.*.qty", "--each '$.items[*]' --by '$.sku' --of '$.qty'"),
         (
+            "--by $.items[*].sku --by $.items[*].qty",
+            "--each '$.items[*]' --by '$.sku' --by '$.qty'",
+        ),
+        (
             "--by $..items[1:] --distinct $..items[1:].qty",
             "--each '$..items[1:]' --by '$' --distinct",
         ),
@@ -239,6 +243,7 @@ fn items_of_one_list_need_each() {
         pipe(&format!("stats {flags}"), order).gives(2, "", "jsaw: error: --by and").mentions(cure);
     }
     all_print(&[
+        ("stats -f csv --by a=$[*] --by b=$[*]", "[1,2]", "1,1,1\n1,2,1\n2,1,1\n2,2,1\n"),
         ("stats -f csv --by $.tags[*] --of $.items[*].qty", order, "x,1,1,5,1,9,9,9,10\n"),
         ("stats -f csv --by $.items[?@.qty>1].sku --distinct $.items[?@.qty>0]", order, "b,1,2\n"),
     ]);

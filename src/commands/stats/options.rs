@@ -45,8 +45,7 @@ impl StatsOptions {
         };
         let (by, of) = (parse_columns(&args.by)?, parse_columns(&args.of)?);
         let distinct = parse_columns(&args.distinct)?;
-        siblings::check(&by, "--of", &of, input.arguments())?;
-        siblings::check(&by, "--distinct", &distinct, input.arguments())?;
+        siblings::check(&by, &of, &distinct, input.arguments())?;
         let mut rates = Vec::new();
         for text in &args.rate {
             rates.extend(parse_rate(text, &mut input)?);

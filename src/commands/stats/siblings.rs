@@ -1,7 +1,8 @@
 //! The mistake of grouping the items of a list without `--each`.
 //!
 //! With `--by '$.items[*].sku' --of '$.items[*].qty'` the record is still the whole order. Each of
-//! its products would therefore get the quantities of all its items.
+//! its products would therefore get the quantities of all its items. A second `--by` would likewise
+//! pair each product with the colour of every item.
 
 use crate::diagnostic::{Diagnostic, usage};
 use crate::query::Query;
@@ -9,8 +10,23 @@ use crate::rows::column::Column;
 use crate::syntax::arguments::Arguments;
 use crate::syntax::jsonpath::{self, Path, Segment, Selector};
 
-/// Fails if one of the `columns` of `flag` passes through the same list as one of `by`.
+/// Fails if one of the `by` columns passes through the same list as another column.
 pub fn check(
+    by: &[Column],
+    of: &[Column],
+    distinct: &[Column],
+    arguments: &Arguments,
+) -> Result<(), Diagnostic> {
+    check_flag(by, "--of", of, arguments)?;
+    check_flag(by, "--distinct", distinct, arguments)?;
+    for (index, column) in by.iter().enumerate() {
+        check_flag(&by[..index], "--by", std::slice::from_ref(column), arguments)?;
+    }
+    Ok(())
+}
+
+/// Fails if one of the `columns` of `flag` passes through the same list as one of `by`.
+fn check_flag(
     by: &[Column],
     flag: &str,
     columns: &[Column],
@@ -18,6 +34,10 @@ pub fn check(
 ) -> Result<(), Diagnostic> {
     for by in plural_paths(by) {
         for other in plural_paths(columns) {
+            // To group by one path twice is the way to count the pairs that occur together.
+            if flag == "--by" && other.segments == by.segments {
+                continue;
+            }
             let shared =
                 by.segments.iter().zip(&other.segments).take_while(|(a, b)| a == b).count();
             let Some(last) = by.segments[..shared].iter().rposition(picks_several) else {
