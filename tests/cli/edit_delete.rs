@@ -67,3 +67,12 @@ fn text_that_holds_no_such_key_is_copied() {
     let log = format!("{{\"pw\":1}}\n{IN_BAD_LINE}\n");
     pipe("edit --on-error skip --delete /pw", log).gives(0, "{}\n", "jsaw: warning: 1 bad line");
 }
+
+#[test]
+fn a_key_that_a_patch_removes_is_not_passed_in_a_bad_line() {
+    for edit in [r#"--merge {"u":{"pw":null}}"#, r#"--patch [{"op":"remove","path":"/u/pw"}]"#] {
+        let log = "{\"u\":{\"pw\":1}}\n{\"u\":{\"pw\":\"s3cret\n";
+        let run = Folder::new().pipe(&format!("edit --on-error pass {edit}"), log);
+        run.gives(1, "{\"u\":{}}\n", "<stdin>:2:11: error: the key `pw` is left in a bad line");
+    }
+}

@@ -92,6 +92,11 @@ impl Merge {
         &self.leaves
     }
 
+    /// The members that its leaves remove.
+    pub fn removals(&self) -> impl Iterator<Item = &Pointer> {
+        self.leaves.iter().filter(|leaf| leaf.removes).map(|leaf| &leaf.pointer)
+    }
+
     /// Whether the patch replaces every record whole.
     pub fn replaces_record(&self) -> bool {
         self.root.members.is_none()

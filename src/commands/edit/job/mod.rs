@@ -2,7 +2,7 @@
 //!
 //! A record goes through these files in turn:
 //!
-//! 1. `job.rs` decides whether it is edited at all, by `--where`.
+//! 1. `records.rs` decides whether it is edited at all, by `--where`.
 //! 2. `stage.rs` passes it through the chain of edits.
 //! 3. Each edit finds the places to change. That is `place.rs` for a pointer, `matches.rs` for any
 //!    other JSONPath, `merge.rs` or `patch/`. It tells the writer of `writer.rs`.

@@ -13,6 +13,7 @@ use crate::query::{Query, Target};
 use crate::record::summary::{Summaries, Summary};
 use crate::record::{Findings, Output};
 use crate::syntax::jsonpath::Selector;
+use crate::syntax::pointer::Pointer;
 use crate::syntax::string::escape_into;
 
 /// The backslashes before a quote that is four strings deep.
@@ -69,17 +70,16 @@ impl Redaction {
     pub fn of(edits: &[Edit], is_forced: bool) -> Self {
         let mut keys = Vec::new();
         for edit in edits {
-            let (query, deletes) = match edit {
-                Edit::SetOrDelete(query, value) => (query, value.is_none()),
-                Edit::Upsert(query, _) => (query, false),
-                Edit::Move(..) | Edit::Merge(_) | Edit::Patch(_) => continue,
+            let (names, is_anywhere) = match edit {
+                Edit::SetOrDelete(query, None) => (final_names(query), descends(query)),
+                Edit::SetOrDelete(query, _) | Edit::Upsert(query, _) if descends(query) => {
+                    (final_names(query), true)
+                }
+                Edit::Merge(merge) => (merge.removals().filter_map(final_key).collect(), false),
+                Edit::Patch(patch) => (patch.removals().filter_map(final_key).collect(), false),
+                Edit::SetOrDelete(..) | Edit::Upsert(..) | Edit::Move(..) => continue,
             };
-            let is_anywhere = matches!(&query.target,
-                Target::Path(path) if path.segments.iter().any(|segment| segment.descends));
-            if !deletes && !is_anywhere {
-                continue;
-            }
-            for name in final_names(query) {
+            for name in names {
                 keys.extend(spellings(name).into_iter().map(|text| RedactedKey {
                     name: name.into(),
                     is_anywhere,
@@ -174,10 +174,19 @@ impl<'a> StringSearch<'a> {
     }
 }
 
+/// Whether `query` has `..`.
+fn descends(query: &Query) -> bool {
+    matches!(&query.target, Target::Path(path) if path.segments.iter().any(|it| it.descends))
+}
+
+fn final_key(pointer: &Pointer) -> Option<&str> {
+    pointer.tokens().last().map(String::as_str)
+}
+
 /// The keys of the members that `query` selects, or all of whose children it selects.
 fn final_names(query: &Query) -> Vec<&str> {
     match &query.target {
-        Target::Pointer(pointer) => Vec::from_iter(pointer.tokens().last().map(String::as_str)),
+        Target::Pointer(pointer) => Vec::from_iter(final_key(pointer)),
         Target::Path(path) => {
             let mut selectors = path.segments.iter().rev().map(|segment| &segment.selectors[..]);
             let last = selectors.find(|it| !matches!(it, [Selector::Wildcard])).unwrap_or_default();

@@ -26,6 +26,7 @@ use crate::value::equality::are_equal;
 /// A patch may process this many bytes for one record, plus 64 times the size of the record and the
 /// patch together.
 const BASE_WORK_LIMIT: u64 = 256 << 20;
+
 /// A parsed JSON Patch, RFC 6902.
 pub struct Patch {
     operations: Vec<Operation>,
@@ -49,6 +50,11 @@ impl Patch {
             operations: vec![Operation { action: Action::MoveIfPresent(from), path: to, name }],
             size: 0,
         })
+    }
+
+    /// The paths of its `remove` operations.
+    pub fn removals(&self) -> impl Iterator<Item = &Pointer> {
+        self.operations.iter().filter(|it| matches!(it.action, Action::Remove)).map(|it| &it.path)
     }
 
     /// Whether some operation replaces the whole record.
