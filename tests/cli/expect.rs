@@ -90,10 +90,8 @@ fn a_text_that_bars_nothing_as_it_is_written_is_refused() {
             .mentions(cure)
             .mentions("--force")
             .gives(1, "", "jsaw: error");
-        for lenient in ["validate a.jsonl --force --expect", "extract --count a.jsonl --where"] {
-            let ran = run(&folder, lenient, condition);
-            assert_eq!(ran.mentions("warning: ").mentions(cure).status, Some(0), "{condition}");
-        }
+        let forced = run(&folder, "validate a.jsonl --force --expect", condition);
+        assert_eq!(forced.mentions("warning: ").mentions(cure).status, Some(0), "{condition}");
     }
     for condition in ["/s!='low|high'", "/s!=high|medium", "/s!=hihg", "/s!=crit"] {
         run(&folder, "validate a.jsonl --expect", condition).prints("");

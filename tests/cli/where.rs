@@ -74,10 +74,8 @@ fn a_text_that_may_be_meant_otherwise_is_taken_as_it_is_with_a_hint() {
     for (condition, cure) in [
         ("/name=ann|bob", "`/name in ann,bob`"),
         ("/name*=ann|bob", "`/name~=ann|bob`"),
-        ("/name=~^an", "`/name~=^an`"),
         ("/name=*nn*", "`/name*=nn`"),
         ("/name=an*", "`/name~=^an`"),
-        ("/name=ann and id=1", "starts with `/`"),
         ("/name=ann and /name=bob", "`/name=ann or /name=bob`"),
     ] {
         run(&folder, "minify a.jsonl --where", condition).mentions(cure).gives(
@@ -89,6 +87,36 @@ fn a_text_that_may_be_meant_otherwise_is_taken_as_it_is_with_a_hint() {
     for condition in ["/name='ann|bob'", "/name=cy|di"] {
         run(&folder, "minify a.jsonl --where", condition).prints("");
     }
+}
+
+#[test]
+fn a_text_that_no_data_would_have_is_refused() {
+    let log = "{\"l\":\"error\"}\n{\"l\":\"info\"}\n";
+    let folder = Folder::with(&[("a.jsonl", log), ("out.jsonl", "1\n")]);
+    for (condition, cure) in [
+        ("/l=error|warn", "`/l in error,warn`"),
+        ("/l=error,warn", "`/l in error,warn`"),
+        ("/l=error or warn", "`/l in error,warn`"),
+        ("/l*=error|warn", "`/l~=error|warn`"),
+        ("/l=eror", "`error`"),
+        ("/l=~^err", "`/l~=^err`"),
+        ("/l=error and id=1", "starts with `/`"),
+    ] {
+        let refused = run(&folder, "minify a.jsonl -o out.jsonl --where", condition);
+        refused.mentions(cure).mentions("--force").gives(1, "", "jsaw: error");
+        assert_eq!(folder.text("out.jsonl"), "1\n");
+    }
+    for condition in ["/l='error|warn'", "/l=warn|fatal"] {
+        run(&folder, "minify a.jsonl --where", condition).prints("");
+    }
+}
+
+#[test]
+fn an_edit_is_refused_if_the_text_that_was_to_spare_a_record_does_not() {
+    let folder = Folder::with(&[("a.jsonl", USERS)]);
+    let refused = run(&folder, "edit -w a.jsonl --delete /name --where", "/name!=ann|bob");
+    refused.mentions("`/name not in ann,bob`").gives(1, "", "jsaw: error: a.jsonl:");
+    assert_eq!(folder.text("a.jsonl"), USERS);
 }
 
 #[test]

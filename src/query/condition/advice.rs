@@ -56,10 +56,10 @@ pub fn other_reading(
         return None;
     }
     let selector = &subject.text;
-    let reading = |operator, text: &str, cure: String| {
+    let reading = |operator, text: &str, cure: String, is_certain| {
         let predicate =
             Predicate::parse(operator, &TypedText::Quoted(text.into()), context).ok()?;
-        Some(Box::new(OtherReading { predicate, cure, needs_bare_text: true }))
+        Some(Box::new(OtherReading { predicate, cure, needs_bare_text: true, is_certain }))
     };
     let is_equality = matches!(operator, Operator::Compares(Relation::Equal | Relation::Unequal));
     let not = if operator == Operator::Compares(Relation::Unequal) { "not " } else { "" };
@@ -67,18 +67,19 @@ pub fn other_reading(
 
     if is_equality && let Some(first) = before_test_without_slash(text) {
         let cure = "after `and` or `or`, a selector starts with `/`".into();
-        return reading(operator, &unquoted(first).unwrap_or_else(|| first.into()), cure);
+        return reading(operator, &unquoted(first).unwrap_or_else(|| first.into()), cure, true);
     }
     // In a search of the whole record, quotes are likely to be those of the JSON.
     let inside = text.strip_prefix('"').and_then(|text| text.strip_suffix('"'));
     if let Some(inside) = inside.filter(|it| !selector.is_empty() && !it.contains('"')) {
         let cure = "double quotes take only the escapes of JSON; write single quotes".into();
-        return reading(operator, inside, cure);
+        return reading(operator, inside, cure, false);
     }
     if operator == Operator::Contains {
         let words = alternatives(text, &["|"])?;
         let pattern = words.join("|");
-        return reading(Operator::Matches, &pattern, write(format!("~={pattern}")));
+        let cure = write(format!("~={pattern}"));
+        return reading(Operator::Matches, &pattern, cure, are_levels(&words));
     }
     if !is_equality {
         return None;
@@ -86,11 +87,21 @@ pub fn other_reading(
     if let Some(words) = alternatives(text, &["||", "|", " or ", " OR ", ","]) {
         let predicate = Predicate::any_of(|| words.iter().map(String::as_str), None, &context.zone);
         let cure = format!("did you mean `{selector} {not}in {}`?", words.join(","));
-        return Some(Box::new(OtherReading { predicate, cure, needs_bare_text: true }));
+        let is_certain = are_levels(&words);
+        return Some(Box::new(OtherReading { predicate, cure, needs_bare_text: true, is_certain }));
     }
     let (sign, meant) =
         swapped_sign(text).or_else(|| wildcards(text)).or_else(|| stray_end(text))?;
-    reading(Operator::strip(sign)?.0, &meant, write(format!("{sign}{meant}")))
+    reading(
+        Operator::strip(sign)?.0,
+        &meant,
+        write(format!("{sign}{meant}")),
+        text.starts_with('~'),
+    )
+}
+
+fn are_levels(words: &[String]) -> bool {
+    words.iter().all(|word| Level::parse(word.as_bytes()).is_some())
 }
 
 /// The test for the levels whose names are mistyped in an equality or a short list, if any are.
@@ -109,6 +120,7 @@ pub fn level_reading(predicate: &Predicate, context: &Context) -> Option<Box<Oth
         predicate: Predicate::any_of(|| names.iter().copied(), None, &context.zone),
         cure: format!("did you mean `{}`?", names.join("` and `")),
         needs_bare_text: false,
+        is_certain: true,
     }))
 }
 

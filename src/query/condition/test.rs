@@ -72,6 +72,9 @@ pub struct OtherReading {
     pub cure: String,
     /// Whether quotes around the text would rule this reading out.
     pub needs_bare_text: bool,
+    /// Whether no data would have the text as it is written. `Comedy|Drama` may well be a value, and
+    /// only be absent from today's input, but `error|warn` is not.
+    pub is_certain: bool,
 }
 
 /// Bytes that stand in a record if a test holds for it, unless the record has a backslash.

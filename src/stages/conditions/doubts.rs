@@ -34,8 +34,8 @@ pub struct TestNotes {
 pub struct TestRole {
     /// Whether numbers in place of a level's name are no mistake.
     pub(super) allows_numbers: bool,
-    /// Whether it names what a gate must not let through. A text that matches nothing then opens
-    /// the gate.
+    /// Whether it names what a gate must not let through, or what an edit must not touch. A text
+    /// that matches nothing then bars nothing.
     pub(super) bars_values: bool,
 }
 
@@ -130,9 +130,8 @@ impl TestNotes {
             let message = format!(
                 "`{source}` takes its text literally, and no value has that text, but one is `{example}`"
             );
-            // The text may be meant as it is, and only be absent from today's input. A gate cannot
-            // take that risk.
-            let mut finding = if role.bars_values {
+            // A gate or an edit cannot take the risk that the text is meant as it is.
+            let mut finding = if reading.is_certain || role.bars_values {
                 Diagnostic::refusal(Code::Refused, message).hint(reading.cure.clone())
             } else {
                 Diagnostic::warning(Code::Usage, message).hint(reading.cure.clone())

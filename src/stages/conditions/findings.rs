@@ -69,7 +69,8 @@ impl Conditions {
             let allows_numbers = self.tests().any(|(_, _, other)| {
                 other.subject.text == test.subject.text && other.predicate.names_number()
             });
-            let bars_values = usage == FilterUse::Gates && self.steps[step].is_negated;
+            let bars_values =
+                matches!(usage, FilterUse::Gates | FilterUse::Edits) && self.steps[step].is_negated;
             if let Some(notes) = notes.tests.get(step) {
                 findings.extend(notes.findings(test, TestRole { allows_numbers, bars_values }));
             }
