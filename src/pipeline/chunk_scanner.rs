@@ -2,7 +2,8 @@
 //! previous chunk.
 
 use super::Setup;
-use crate::io::read::source::{ChunkSlot, ReadStatus};
+use crate::io::read::slot::ChunkSlot;
+use crate::io::read::source::ReadStatus;
 use crate::record::ordered::OrderedMutex;
 use crate::scan::locate::{Extent, Locator, Lookbehind, ScanCounts};
 use crate::scan::{

@@ -1,7 +1,7 @@
 //! The step of `--nan-as-null`. It comes between the blanking of comments and the scan.
 
 use super::Setup;
-use crate::io::read::source::ChunkSlot;
+use crate::io::read::slot::ChunkSlot;
 use crate::record::ordered::OrderedMutex;
 use crate::scan::nan::{LineRules, NanCarry, NanReplacer};
 

@@ -10,7 +10,8 @@ use super::nan_replacing::{NanBuffers, NanReplacing};
 use super::styling::StyledAhead;
 use super::{Outcome, Setup, Sink};
 use crate::diagnostic::{Diagnostic, Place};
-use crate::io::read::source::{ChunkSlot, ReadStatus, ReaderState, Source};
+use crate::io::read::slot::ChunkSlot;
+use crate::io::read::source::{ReadStatus, ReaderState, Source};
 use crate::record::ordered::{OrderedGuard, OrderedMutex, lock};
 use crate::record::split::Scanned;
 use crate::record::{

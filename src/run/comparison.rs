@@ -6,7 +6,8 @@ use crate::diagnostic::Diagnostic;
 use crate::io::find::names::Compression;
 use crate::io::read::decode::Stream;
 use crate::io::read::decompress::decompress;
-use crate::io::read::source::{ChunkSlot, OpenedFile, ReadOptions, ReadStatus, Source};
+use crate::io::read::slot::ChunkSlot;
+use crate::io::read::source::{OpenedFile, ReadOptions, ReadStatus, Source};
 use crate::sizes::Sizes;
 
 /// What a file keeps when it is formatted in place, apart from its content.

@@ -9,7 +9,7 @@ use super::output_file::{OutputFile, commit};
 use super::progress::Progress;
 use crate::diagnostic::{Code, Diagnostic, Flag, Severity};
 use crate::io::failure;
-use crate::io::find::walk;
+use crate::io::find::gitignore;
 use crate::io::sys::{standard, stop};
 use crate::options::Machine;
 use crate::report::{self, Report, ReportRenderer};
@@ -255,7 +255,7 @@ impl Console {
                 let is_for_host = |path: &&str| format != Report::Json && *path != STANDARD_INPUT;
                 let in_repository = path
                     .filter(is_for_host)
-                    .and_then(|path| walk::within_repository(path.as_ref()));
+                    .and_then(|path| gitignore::within_repository(path.as_ref()));
                 let path = in_repository.as_ref().and_then(|path| path.to_str()).or(path);
                 let diagnostic = &self.with_fitting_hints(diagnostic);
                 let comma = if self.report_elements > 0 { "," } else { "" };

@@ -47,8 +47,9 @@ pub struct Input {
     path: Option<PathBuf>,
     /// Why the input cannot be read, if that is known before it is opened.
     problem: Option<Box<Diagnostic>>,
-    /// Whether a directory walk saw that this is a regular file, which is safe to open out of turn.
-    is_regular: bool,
+    /// Whether the search of a folder found it. It is then a regular file, which is safe to open out
+    /// of turn.
+    was_found: bool,
     /// A file that is already open, for the next [`Input::open`] to return.
     opened: Mutex<Option<Box<OpenedFile>>>,
     /// A temporary copy, which is read in place of a pipe.
@@ -62,7 +63,7 @@ pub struct Input {
 impl Input {
     fn new(path: Option<PathBuf>) -> Self {
         let (opened, head) = Default::default();
-        Self { path, problem: None, is_regular: false, opened, copy: None, text: None, head }
+        Self { path, problem: None, was_found: false, opened, copy: None, text: None, head }
     }
 
     fn unreadable(path: PathBuf, problem: Box<Diagnostic>) -> Self {
@@ -79,7 +80,7 @@ impl Input {
 
     /// Whether the search of a folder found it, as against the user naming it.
     pub fn was_found(&self) -> bool {
-        self.is_regular
+        self.was_found
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -101,7 +102,7 @@ impl Input {
 
     /// Whether the input is a regular file. Standard input can be one.
     pub fn is_file(&self) -> bool {
-        self.is_regular || self.file_or_stdin_metadata().is_some_and(|metadata| metadata.is_file())
+        self.was_found || self.file_or_stdin_metadata().is_some_and(|metadata| metadata.is_file())
     }
 
     /// Whether opening the input again gives the same text.
@@ -157,7 +158,7 @@ impl Input {
     /// its size, `work` reuses the open file.
     pub fn if_smaller<T>(&self, size: u64, work: impl FnOnce() -> T) -> Option<T> {
         let is_small = |metadata: &Metadata| metadata.is_file() && metadata.len() < size;
-        if !self.is_regular {
+        if !self.was_found {
             return self.metadata().filter(is_small).map(|_| work());
         }
         let opened =
@@ -251,7 +252,7 @@ impl Inputs {
 
 fn inputs_in_folder(folder: &Path, options: &InputOptions) -> Vec<Input> {
     let inputs = options.walk.files(folder).into_iter().map(|found| match found {
-        Ok(path) => Input { is_regular: true, ..Input::new(Some(path)) },
+        Ok(path) => Input { was_found: true, ..Input::new(Some(path)) },
         Err((path, problem)) => Input::unreadable(path, problem),
     });
     inputs.collect()
@@ -261,7 +262,7 @@ fn inputs_in_folder(folder: &Path, options: &InputOptions) -> Vec<Input> {
 /// to `skipped`. If there is nothing else, an error takes their place.
 fn skip_plain_logs(folder: &Path, found: &mut Vec<Input>, skipped: &mut Vec<String>) {
     let is_plain = |input: &mut Input| {
-        input.is_regular && input.path().is_some_and(|it| logs::is_dot_log(it) && is_plain_text(it))
+        input.was_found && input.path().is_some_and(|it| logs::is_dot_log(it) && is_plain_text(it))
     };
     let mut names = Vec::from_iter(found.extract_if(.., is_plain).map(|input| input.name()));
     if found.is_empty() && !names.is_empty() {

@@ -9,7 +9,7 @@ use super::settings::{CatalogMatch, Catalogs};
 use super::tasks::FileTask;
 use crate::cli::Lint;
 use crate::diagnostic::{Code, Diagnostic, Finding, Severity};
-use crate::io::find::{paths, walk};
+use crate::io::find::{gitignore, paths};
 use crate::options::formats;
 use crate::options::schemas::{SchemaCache, SchemaName, UnfollowedSchema};
 use crate::record::cursor::TokenKind;
@@ -105,7 +105,7 @@ impl SchemaFinder<'_> {
             || !(reference.is_empty() || paths::is_address(reference));
         // A package in `node_modules` can be a link to another place.
         let is_installed = within.iter().chain(Path::new(reference)).any(|it| it == "node_modules");
-        is_path && !is_installed && !walk::is_ignored_within(self.root, within)
+        is_path && !is_installed && !gitignore::is_ignored_within(self.root, within)
     }
 
     /// Returns the schema that the catalogs have for the file at `real`, or `None` if there is none.

@@ -2,6 +2,7 @@
 
 mod git_index;
 mod git_pattern;
+pub mod gitignore;
 pub mod logs;
 pub mod names;
 pub mod paths;

@@ -5,6 +5,7 @@ pub mod decode;
 pub mod decompress;
 pub mod plain_text;
 mod shrinking;
+pub mod slot;
 pub mod source;
 mod text_lines;
 mod utf16;

@@ -4,7 +4,8 @@ use std::fs::File;
 use std::path::Path;
 
 use super::decode::Encoding;
-use super::source::{ChunkSlot, OpenedFile, ReadOptions, ReadStatus, Source};
+use super::slot::ChunkSlot;
+use super::source::{OpenedFile, ReadOptions, ReadStatus, Source};
 use crate::sizes::Sizes;
 
 /// How much of a log's text is searched for a record.

@@ -32,11 +32,10 @@ use self::obstacle::Obstacle;
 use self::own::JsawConfig;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::io::failure;
+use crate::io::find::gitignore::{LetterCase, covers, read_ignore_file, repository_of};
 use crate::io::find::names::{self, Compression};
 use crate::io::find::paths;
-use crate::io::find::walk::{
-    DirectoryWalk, EntryFilter, LetterCase, covers, read_ignore_file, repository_of,
-};
+use crate::io::find::walk::{DirectoryWalk, EntryFilter};
 
 /// Which `jsaw.jsonc` to read.
 #[derive(Clone, PartialEq, Eq)]

@@ -12,8 +12,8 @@ use super::values::{boolean, count, elements, error_at, members, one_of, string,
 use crate::cli::reference::CONFIG_KEYS;
 use crate::cli::{Lint, name_of};
 use crate::diagnostic::Finding;
+use crate::io::find::gitignore::{covers, own_pattern};
 use crate::io::find::paths::is_address;
-use crate::io::find::walk::{covers, own_pattern};
 use crate::options::schemas::SchemaName;
 use crate::tree::Node;
 
