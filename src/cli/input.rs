@@ -48,7 +48,7 @@ pub struct InputArgs {
     pub arg: Vec<String>,
     /// Time zone: Europe/Paris, +05:30, UTC or local
     ///
-    /// It applies to times that name none, and to buckets.
+    /// It applies to times that name none, and in `stats` to buckets.
     #[arg(long, value_name = "ZONE", allow_hyphen_values = true, hide_short_help = true, help_heading = heading::CHOOSING)]
     pub tz: Option<String>,
 
