@@ -2,5 +2,6 @@
 #![cfg(unix)]
 
 mod manual;
+mod recipes;
 mod released;
 mod shell;
