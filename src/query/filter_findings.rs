@@ -11,6 +11,8 @@ use crate::syntax::name::{Name, NameStep};
 pub enum FilterUse {
     /// It is in the selector of a column, `--each` or the like, and has the answer of RFC 9535.
     Selects,
+    /// As `Selects`, but the `--each` says what is checked, so the names that it compares must exist.
+    SelectsToCheck,
     /// It is in a condition of `--where`.
     Picks,
     /// It says what `edit` changes.
@@ -67,7 +69,7 @@ impl<'a> FilterReview<'a> {
                 self.add_names(used, start, facts);
             }
             if let Some(facts) = facts
-                && self.usage != FilterUse::Selects
+                && !matches!(self.usage, FilterUse::Selects | FilterUse::SelectsToCheck)
             {
                 // `@.a && @.a == false` knows what it does.
                 let is_compared =
@@ -81,9 +83,10 @@ impl<'a> FilterReview<'a> {
     fn add_names(&mut self, used: &PathUse, start: &[NameStep], facts: Option<&PathFacts>) {
         let is_missed = facts.is_some_and(|facts| !facts.has_matched);
         let (if_absent, hint) = match (self.usage, used.role) {
-            (FilterUse::Gates, PathRole::Compared | PathRole::Unequal) => {
-                (IfAbsent::Refuse, Some("a check of a name that is not there proves nothing"))
-            }
+            (
+                FilterUse::Gates | FilterUse::SelectsToCheck,
+                PathRole::Compared | PathRole::Unequal,
+            ) => (IfAbsent::Refuse, Some("a check of a name that is not there proves nothing")),
             (FilterUse::Edits, PathRole::Unequal) => {
                 (IfAbsent::Refuse, Some("`!=` holds for a missing value, so it picked everything"))
             }

@@ -130,7 +130,11 @@ impl Plan for EachStage<'_> {
             None => Lookup::Excused,
         };
         query.conclude(Purpose::Read, lookup, findings);
-        query.conclude_filters(FilterUse::Selects, summaries, findings);
+        let usage = match if_absent {
+            IfAbsent::RefuseIfNowhere => FilterUse::SelectsToCheck,
+            _ => FilterUse::Selects,
+        };
+        query.conclude_filters(usage, summaries, findings);
         findings.enter_records();
         self.inner.conclude(summaries, findings);
     }

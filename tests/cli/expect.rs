@@ -99,3 +99,17 @@ fn a_text_that_bars_nothing_as_it_is_written_is_refused() {
     // Here the other reading would only let more through.
     run(&folder, "validate a.jsonl --expect", "/s=lo* or /s exists").gives(0, "", "jsaw: warning");
 }
+
+#[test]
+fn a_name_by_which_each_picks_what_is_checked_must_exist() {
+    let report = r#"{"v":[{"severity":"high","fixed":false}]}"#;
+    let folder = Folder::with(&[("a.json", report), ("clean.json", r#"{"v":[]}"#)]);
+    let gate = |name: &str, file: &str| {
+        folder.run(&format!("validate --each $.v[?@.{name}==\"low\"] --expect /fixed=true {file}"))
+    };
+    gate("rank", "a.json").mentions("`@.rank` matched nothing").gives(1, "", "jsaw: error");
+    assert_eq!(gate("severity", "a.json").status, Some(0));
+    assert_eq!(gate("rank", "clean.json").status, Some(0));
+    let compared = folder.run("diff --each $.v[?@.rank==1] a.json a.json");
+    compared.mentions("`@.rank` matched nothing").gives(2, "", "jsaw: error");
+}
