@@ -113,3 +113,17 @@ fn a_name_by_which_each_picks_what_is_checked_must_exist() {
     let compared = folder.run("diff --each $.v[?@.rank==1] a.json a.json");
     compared.mentions("`@.rank` matched nothing").gives(2, "", "jsaw: error");
 }
+
+#[test]
+fn a_name_behind_a_test_for_its_parent_is_needed_only_where_that_is_there() {
+    let folder = Folder::with(&[("clean.json", r#"{"ok":true}"#), ("a.json", r#"{"e":{"n":1}}"#)]);
+    for condition in ["not /e or /e/code=0", "not /e or /e/code!=5", "not /e exists or /e/n<5"] {
+        run(&folder, "validate clean.json --expect", condition).prints("");
+    }
+    for (file, condition) in
+        [("a.json", "not /e or /e/code!=5"), ("clean.json", "not /e or /e/code=0 or /ex!=1")]
+    {
+        let refused = run(&folder, &format!("validate {file} --expect"), condition);
+        refused.mentions("matched nothing").gives(1, "", "jsaw: error");
+    }
+}

@@ -13,7 +13,7 @@ use crate::record::{
     Chunk, Findings, Fragment, Halt, IfAbsent, Job, Needs, Output, Plan, StateScope,
 };
 use crate::stages::conditions::{ConditionNotes, Conditions, FilterNotes, Question, TestRole};
-use crate::stages::expected::Expectation;
+use crate::stages::expected::{Expectation, ExpectedField};
 use crate::stages::field_pass::{FieldPass, RecordFilter};
 use crate::stages::sink::{KeptRecord, RowSink};
 use crate::syntax::jsonpath::{Expression, Operand, Path};
@@ -31,13 +31,41 @@ pub struct Expectations<'a> {
 struct Assertion {
     source: String,
     conditions: Conditions,
+    /// The comparisons that an earlier test of presence guards, as in `not /error or /error/code=0`.
+    guarded: Vec<GuardedName>,
     /// For a filter: the fields with the first match of each query that should have none.
     unwanted_matches: Vec<usize>,
     /// For a filter that compares just one value: the field of that value, and its query.
     compared: Option<(usize, Query)>,
 }
 
+/// A name that need be found only if its test is reached.
+struct GuardedName {
+    step: usize,
+    /// Its index in [`FieldPass::expected`].
+    expected: usize,
+}
+
 impl<'a> Expectations<'a> {
+    /// Adds the `guarded` name to the findings. `notes` are those of its assertion.
+    fn conclude_guarded(
+        &self,
+        guarded: &GuardedName,
+        notes: &ConditionNotes,
+        summaries: &Summaries,
+        findings: &mut Findings,
+    ) {
+        let is_needed = notes.tests.get(guarded.step).is_some_and(|it| it.has_lacked_value);
+        let if_absent = if is_needed { IfAbsent::Refuse } else { IfAbsent::Ignore };
+        let ExpectedField { field, query, .. } = &self.field_pass.expected[guarded.expected];
+        let name = ExpectedField {
+            expectation: Expectation::Name(if_absent),
+            ..ExpectedField::new(*field, query.clone())
+        };
+        let matched = summaries.find::<FilterNotes>().map_or(&[][..], |notes| &notes.matched);
+        name.conclude(matched.get(guarded.expected).copied(), false, findings);
+    }
+
     pub fn new(
         conditions: &[Condition],
         other_checks: Option<&'a dyn Plan>,
@@ -57,12 +85,18 @@ impl Assertion {
         let first_field = fields.count();
         let (conditions, mut expected) =
             Conditions::compile(std::slice::from_ref(condition), fields);
+        let mut guarded = Vec::new();
         // A simple condition has one name for each test.
         for ((index, _, test), name) in conditions.tests().zip(&mut expected) {
             // Where a name is absent, a comparison can hold although it has compared nothing.
             let compares = test.predicate.compares();
             name.expectation =
                 Expectation::Name(if compares { IfAbsent::Refuse } else { IfAbsent::Ignore });
+            if compares && conditions.asks_for_parent_before(index, &test.subject) {
+                name.expectation = Expectation::None;
+                guarded
+                    .push(GuardedName { step: index, expected: field_pass.expected.len() + index });
+            }
             // A value that should be absent is held, so that the finding can show it.
             if conditions.steps[index].is_negated && !compares && !test.subject.text.is_empty() {
                 test.subject.add_to(fields, Want::Value);
@@ -81,7 +115,7 @@ impl Assertion {
             let query = Query::from(path.clone());
             compared = Some((query.add_to(fields, Want::Value), query));
         }
-        Self { source: condition.source.clone(), conditions, unwanted_matches, compared }
+        Self { source: condition.source.clone(), conditions, guarded, unwanted_matches, compared }
     }
 
     /// The finding for a record with these `values`, which fails the assertion. It has only the
@@ -191,6 +225,9 @@ impl Plan for Expectations<'_> {
         if let Some(AssertionNotes(notes)) = summaries.find() {
             for (assertion, notes) in self.assertions.iter().zip(notes) {
                 assertion.conditions.conclude(FilterUse::Gates, notes, findings);
+                for guarded in &assertion.guarded {
+                    self.conclude_guarded(guarded, notes, summaries, findings);
+                }
             }
         }
         for assertion in &self.assertions {

@@ -3,8 +3,8 @@
 use super::doubts::{ConditionNotes, TestNotes, TestRole};
 use super::steps::{Conditions, NextStep, Question};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::query::FilterUse;
 use crate::query::condition::{Predicate, Test};
+use crate::query::{FilterUse, Query};
 use crate::record::Findings;
 use crate::syntax::decimal;
 use crate::syntax::string::encode_into;
@@ -85,6 +85,16 @@ impl Conditions {
                 && (test.is_negated || self.steps[index].is_negated)
                 && notes.tests.get(index).is_some_and(|notes| notes.has_lacked_value)
         })
+    }
+
+    /// Whether a step before the one with `index` asks if a parent of `subject` is there.
+    pub fn asks_for_parent_before(&self, index: usize, subject: &Query) -> bool {
+        let Some(pointer) = subject.as_pointer() else { return false };
+        let earlier = self.tests().take_while(|&(step, ..)| step < index);
+        earlier
+            .filter(|(_, _, test)| !test.predicate.compares())
+            .filter_map(|(_, _, test)| test.subject.as_pointer())
+            .any(|parent| pointer.starts_with(&format!("{parent}/")))
     }
 
     /// For a run that kept no record: a warning, if two tests ruled that out between them. It is no
