@@ -141,3 +141,15 @@ fn a_mistake_is_refused() {
         ("minify --where @level>=warn", r#"{"level":"info"}{"level":"audit"}"#, 1, "", "audit"),
     ]);
 }
+
+#[test]
+fn a_time_that_cannot_be_read_is_not_taken_for_none() {
+    for time in ["2026-03-01 10:00:00 CET", "03/01/2026", "Mar  1 10:15:32"] {
+        let log = format!("{{\"time\":\"{time}\"}}\n{{\"time\":\"2026-03-01T10:00:00Z\"}}\n");
+        for args in ["extract --count --where @time>2020", "stats --by @time --every 1h"] {
+            pipe(args, &log).mentions(time).gives(1, "", "jsaw: error");
+        }
+    }
+    let log = "{\"time\":\"12ms\"}\n{\"time\":\"03/01/2026\",\"timestamp\":1772360132}\n";
+    pipe("extract @time", log).prints("null\n\"2026-03-01T10:15:32Z\"\n");
+}

@@ -8,7 +8,7 @@ use crate::syntax::string::{encode_into, raw_text};
 use crate::value::Level;
 use crate::value::log::{
     ClockWriter, FoundLevel, KEYS, LogContext, Role, SERILOG_TIME, find_level, find_message,
-    find_time,
+    find_time, find_unreadable_time,
 };
 use crate::value::time::Zone;
 
@@ -77,6 +77,19 @@ impl LogSlots {
             Role::Message => text.extend_from_slice(find_message(value_of).map_or(b"", json_of)),
         }
     }
+
+    /// The JSON of a time that cannot be read. It stands as it is written, so that a comparison
+    /// refuses it, and does not take the record for one that has no time.
+    fn unreadable_time<'v>(
+        &self,
+        value_in: impl Fn(StateId) -> Option<&'v [u8]>,
+        scratch: &mut Vec<u8>,
+    ) -> Option<&'v [u8]> {
+        self.scopes.iter().find_map(|slots| {
+            let value_of = |key: usize| value_in(slots[key]);
+            value_of(find_unreadable_time(value_of, scratch)?)
+        })
+    }
 }
 
 /// One derived field of the record that is being read.
@@ -130,6 +143,11 @@ impl DerivedField {
                             text,
                         );
                     }
+                }
+                if text.is_empty() && log.role == Role::Time {
+                    text.extend_from_slice(
+                        log.unreadable_time(value_in, scratch).unwrap_or_default(),
+                    );
                 }
             }
         }

@@ -10,7 +10,7 @@ mod time;
 
 pub use keys::{KEYS, LogKey, Reading, Role, SERILOG_TIME};
 pub use level::{FoundLevel, find_level, level_of_name, level_of_text};
-pub use time::{ClockWriter, FoundTime, find_time, offset_text};
+pub use time::{ClockWriter, FoundTime, find_time, find_unreadable_time, offset_text};
 
 use super::time::Zone;
 

@@ -2,7 +2,8 @@
 
 use super::keys::{KEYS, Reading, Role, SERILOG_TIME};
 use crate::syntax::string::raw_text;
-use crate::value::time::{Nanos, SECOND, Stamp, Zone, reading_at, unix};
+use crate::value::meaning::Meaning;
+use crate::value::time::{Nanos, SECOND, Stamp, Zone, is_ambiguous_date, reading_at, unix};
 
 const END_OF_9999: Nanos = 253_402_300_800 * SECOND;
 const SECONDS_A_DAY: u64 = 86_400;
@@ -40,6 +41,22 @@ pub fn find_time<'a>(
         }
     }
     None
+}
+
+/// For a record in which [`find_time`] finds none, the first key whose value is a time in a spelling
+/// that is not read, such as `03/01/2026 10:15` or `2026-03-01 10:15:32 CET`.
+#[cold]
+pub fn find_unreadable_time<'a>(
+    value_of: impl Fn(usize) -> Option<&'a [u8]>,
+    scratch: &mut Vec<u8>,
+) -> Option<usize> {
+    let is_clock = |part: &[u8]| matches!(part, [b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9']);
+    Role::Time.keys(value_of(SERILOG_TIME).is_some()).find(|&key| {
+        let Some(json @ [b'"', ..]) = value_of(key) else { return false };
+        let text = raw_text(json, scratch);
+        Meaning::of(text) == Meaning::Text
+            && (is_ambiguous_date(text) || text.windows(4).any(is_clock))
+    })
 }
 
 #[inline]
