@@ -51,6 +51,7 @@ impl<'a> TiedLines<'a> {
                     self.keys.push(0..text.len(), key);
                 }
                 BatchPart::Verbatim(line) if self.fate == Fate::Waiting => self.join(line)?,
+                BatchPart::Verbatim(line) if is_broken_record(line) => return Ok(true),
                 BatchPart::Verbatim(_) => {}
             }
             Ok(self.fate == Fate::Shown)
@@ -81,4 +82,10 @@ impl<'a> TiedLines<'a> {
         self.keys.clear();
         result
     }
+}
+
+/// Whether a bad line is a record of its own, such as one with `NaN` in it. No condition could be
+/// tested on it, so it is never hidden. An indented line is a part of a stack trace.
+fn is_broken_record(line: &[u8]) -> bool {
+    !matches!(line, [b' ' | b'\t', ..]) && memchr::memmem::find(line, b"{\"").is_some()
 }

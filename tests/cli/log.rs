@@ -130,3 +130,12 @@ fn the_view_does_not_replace_the_log_that_it_shows() {
     folder.run("log a.log -o a.log --force").gives(0, "", "jsaw: warning:");
     assert_eq!(folder.text("a.log"), "INFO  up\n");
 }
+
+#[test]
+fn a_broken_record_is_not_hidden_with_the_record_before() {
+    let broken = "web | {\"level\":\"error\",\"loss\":NaN}\n";
+    let log = format!("{{\"level\":\"info\"}}\n  at f({{\"a\":1}}) in x\n{broken}");
+    for args in ["log --where @level=error", "log --where @level=error --sort @level"] {
+        pipe(args, &log).gives(0, broken, "jsaw: warning: 2 bad lines");
+    }
+}
