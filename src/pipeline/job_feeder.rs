@@ -12,6 +12,7 @@ use crate::record::{
     StateScope,
 };
 use crate::syntax::fault::Fault;
+use crate::syntax::string;
 
 /// The job that all threads use in input order. It is `None` once it has halted.
 pub type SharedJob<'a> = OrderedMutex<Option<Box<dyn Job + 'a>>>;
@@ -39,7 +40,7 @@ pub struct JobProgress {
     pub records: u64,
     /// How many bad lines were dealt with.
     pub bad_lines: u64,
-    /// Whether the first line of the input was bad, and had nothing but opening brackets.
+    /// Whether a bad line at the start of the input looked like that of an indented document.
     pub looks_indented: bool,
 }
 
@@ -196,16 +197,26 @@ impl JobDriver<'_> {
     }
 }
 
-/// Whether the fault at `offset` is on a first line that has nothing but opening brackets.
+/// Whether the fault at `offset` is on a first line that has nothing but opening brackets, or on a
+/// second line that is an indented member.
 fn opens_document(chunk: &Chunk, offset: u64) -> bool {
-    const LONGEST_LINE: u64 = 16;
-    offset < LONGEST_LINE && {
-        let place = chunk.locator.place(offset);
-        // Under `--skip-prefix`, the fault is at the start of the line.
-        let line = [&place.before[..], &place.after].concat();
-        let line = line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&line).trim_ascii();
-        place.position.line == 1
-            && (1..=LONGEST_LINE).contains(&(line.len() as u64))
-            && line.iter().all(|byte| b"[{ ".contains(byte))
+    const LONGEST_OPENING: usize = 16;
+    // Finding a place takes time, which most bad lines are spared.
+    const FURTHEST_FAULT: u64 = 4096;
+    if offset >= FURTHEST_FAULT {
+        return false;
+    }
+    let place = chunk.locator.place(offset);
+    // Under `--skip-prefix`, the fault is at the start of the line.
+    let line = [&place.before[..], &place.after].concat();
+    let text = line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&line).trim_ascii();
+    match (place.position.line, &line[..], text) {
+        (1, ..) => {
+            (1..=LONGEST_OPENING).contains(&text.len()) && text.iter().all(|it| b"[{ ".contains(it))
+        }
+        (2, [b' ' | b'\t', ..], [b'"', ..]) => {
+            text[string::end_of(text, 0)..].trim_ascii_start().starts_with(b":")
+        }
+        _ => false,
     }
 }

@@ -1,6 +1,6 @@
 //! `--on-error`.
 
-use crate::harness::{all_give, log, pipe};
+use crate::harness::{Folder, all_give, log, pipe};
 
 #[test]
 fn bad_lines_fail_or_are_skipped_or_passed() {
@@ -55,4 +55,12 @@ fn a_passed_line_is_never_the_header_of_a_summary() {
     ]);
     let table = pipe("paths --on-error pass", text).out;
     assert!(table.starts_with("o\tps\npath  types   count  example\n$ "), "{table}");
+}
+
+#[test]
+fn a_document_with_a_member_on_its_first_line_is_not_replaced_by_its_scraps() {
+    let document = "{\"a\": 1,\n \"b\": [\n  2\n ]}\n";
+    let folder = Folder::with(&[("a.json", document)]);
+    folder.run("minify --on-error skip a.json -o a.json").mentions("one indented document");
+    assert_eq!(folder.text("a.json"), document);
 }
