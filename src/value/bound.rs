@@ -36,6 +36,8 @@ enum BoundKind {
     Text,
     /// Text that is a slip for the name of a level, and so is not ordered against one.
     LikeLevel,
+    /// Text such as `v18`, which is too short to be a version, and so is not ordered against one.
+    LikeVersion,
 }
 
 /// What a number is beside values of other kinds, if anything.
@@ -65,8 +67,12 @@ impl Bound {
     pub fn for_order(text: &str, zone: &Zone) -> Result<Self, Diagnostic> {
         Period::from_now(text, zone)?;
         let mut bound = Self::for_equality(text, zone);
-        if matches!(bound.kind, BoundKind::Text) && Level::name_like(text).is_some() {
-            bound.kind = BoundKind::LikeLevel;
+        if matches!(bound.kind, BoundKind::Text) {
+            if Level::name_like(text).is_some() {
+                bound.kind = BoundKind::LikeLevel;
+            } else if Version::is_short(text) {
+                bound.kind = BoundKind::LikeVersion;
+            }
         }
         Ok(bound)
     }
@@ -148,19 +154,20 @@ impl Bound {
         {
             return Ruling::sure(relation.admits(order));
         }
+        let is_text =
+            matches!(self.kind, BoundKind::Text | BoundKind::LikeLevel | BoundKind::LikeVersion);
         let text = match json {
             [b'"', ..] => raw_text(json, scratch),
             [b'n', ..] => return MISSING,
             [b't' | b'f' | b'[' | b'{', ..] => return UNLIKE,
-            _ if matches!(self.kind, BoundKind::Text | BoundKind::LikeLevel) => return UNLIKE,
+            _ if is_text => return UNLIKE,
             _ => json,
         };
         match &self.kind {
             BoundKind::LikeLevel if Level::parse(text).is_some() => UNLIKE,
-            BoundKind::Text | BoundKind::LikeLevel if Stamp::parse(text).is_some() => UNLIKE,
-            BoundKind::Text | BoundKind::LikeLevel => {
-                Ruling::sure(relation.admits(text.cmp(self.text.as_bytes())))
-            }
+            BoundKind::LikeVersion if Version::parse(text).is_some() => UNLIKE,
+            _ if is_text && Stamp::parse(text).is_some() => UNLIKE,
+            _ if is_text => Ruling::sure(relation.admits(text.cmp(self.text.as_bytes()))),
             BoundKind::Time(period) => {
                 let value = match Stamp::parse(text) {
                     Some(stamp) => stamp,

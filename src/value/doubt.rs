@@ -100,7 +100,7 @@ impl Doubt {
 }
 
 fn cure_for_unlike(Doubted { test, text, example, .. }: &Doubted) -> String {
-    use Meaning::{Duration, Level, Number, Placeholder, Text, Time};
+    use Meaning::{Duration, Level, Number, Placeholder, Text, Time, Version};
     const TIMES: &str = "times are read as in `2026-03-01 10:15:32`, or as Unix time";
     let is_relative = text.starts_with("now") || ["today", "yesterday"].contains(text);
     let meant_level = super::Level::name_like(text);
@@ -111,6 +111,9 @@ fn cure_for_unlike(Doubted { test, text, example, .. }: &Doubted) -> String {
         }
         (Text, Level(_)) if meant_level.is_some() => {
             format!("`{text}` is no level; did you mean `{}`?", meant_level.unwrap_or_default())
+        }
+        (Text, Version(_)) if super::version::Version::is_short(text) => {
+            format!("`{text}` is no version; did you mean `{}`?", &text[1..])
         }
         (Number(_), Duration(_)) => format!("add a unit to the number, as in `{text}ms`"),
         (Duration(_), Number(_)) => {

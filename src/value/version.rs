@@ -43,6 +43,12 @@ impl<'a> Version<'a> {
         count_numbers(text).map(|_| Self { numbers: text, pre_release: b"" })
     }
 
+    /// Whether `text` is a `v` and one or two numbers, which is text unless the `v` is left off.
+    pub fn is_short(text: &str) -> bool {
+        let numbers = text.strip_prefix(['v', 'V']).and_then(|it| count_numbers(it.as_bytes()));
+        numbers.is_some_and(|count| count < 3)
+    }
+
     /// Appends bytes that sort as this version does, and that start no other version's bytes.
     pub fn push_sort_key(self, key: &mut Vec<u8>) {
         // Zeros at the end are left out, so that 2.0 is 2.0.0.

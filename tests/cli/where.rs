@@ -194,3 +194,11 @@ fn a_field_that_an_edit_needs_is_missed_or_found_whatever_the_prefilter_hides() 
         assert!(folder.text("out.jsonl") == format!("{filler}{{\"b\":1}}\n{{}}\n"));
     }
 }
+
+#[test]
+fn a_version_is_not_ordered_as_text_against_a_short_one() {
+    let folder = Folder::with(&[("a.json", r#""v9.1.0" "v18.0.0""#), ("b.json", r#""v1" "v3""#)]);
+    run(&folder, "minify a.json --where", ">=v18").mentions("`18`").gives(1, "", "jsaw: error");
+    run(&folder, "minify a.json --where", ">=18").prints("\"v18.0.0\"\n");
+    run(&folder, "minify b.json --where", ">=v2").prints("\"v3\"\n");
+}
