@@ -84,7 +84,7 @@ fn mistakes_are_named() {
         ("minify --each @key", 2, "a pointer or a JSONPath"),
         ("minify --where /a~=(", 2, "unclosed group"),
         ("minify --where /a>now-1y", 2, "`now-15m`"),
-        ("minify --where /kind=~L", 0, "`/kind~=L`"),
+        ("minify --where /kind=~L", 1, "`/kind~=L`"),
     ] {
         assert_eq!(pipe(args, PODS).mentions(part).status, Some(status), "{args}");
     }

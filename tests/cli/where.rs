@@ -91,13 +91,15 @@ fn a_text_that_may_be_meant_otherwise_is_taken_as_it_is_with_a_hint() {
 
 #[test]
 fn a_text_that_no_data_would_have_is_refused() {
-    let log = "{\"l\":\"error\"}\n{\"l\":\"info\"}\n";
+    let log = "{\"l\":\"error\",\"ms\":900}\n{\"l\":\"info\"}\n";
     let folder = Folder::with(&[("a.jsonl", log), ("out.jsonl", "1\n")]);
     for (condition, cure) in [
         ("/l=error|warn", "`/l in error,warn`"),
         ("/l=error,warn", "`/l in error,warn`"),
         ("/l=error or warn", "`/l in error,warn`"),
         ("/l*=error|warn", "`/l~=error|warn`"),
+        ("/l in error|warn", "`error,warn`"),
+        ("/ms=>500", "`/ms>=500`"),
         ("/l=eror", "`error`"),
         ("/l=~^err", "`/l~=^err`"),
         ("/l=error and id=1", "starts with `/`"),

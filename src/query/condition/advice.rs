@@ -90,18 +90,27 @@ pub fn other_reading(
         let is_certain = are_levels(&words);
         return Some(Box::new(OtherReading { predicate, cure, needs_bare_text: true, is_certain }));
     }
-    let (sign, meant) =
-        swapped_sign(text).or_else(|| wildcards(text)).or_else(|| stray_end(text))?;
-    reading(
-        Operator::strip(sign)?.0,
-        &meant,
-        write(format!("{sign}{meant}")),
-        text.starts_with('~'),
-    )
+    let swapped = swapped_sign(text);
+    let is_certain = swapped.is_some();
+    let (sign, meant) = swapped.or_else(|| wildcards(text)).or_else(|| stray_end(text))?;
+    reading(Operator::strip(sign)?.0, &meant, write(format!("{sign}{meant}")), is_certain)
 }
 
 fn are_levels(words: &[String]) -> bool {
     words.iter().all(|word| Level::parse(word.as_bytes()).is_some())
+}
+
+/// The test for the list `a|b`, if that was meant as `a,b`.
+pub fn list_reading(predicate: &Predicate, context: &Context) -> Option<Box<OtherReading>> {
+    let Predicate::In(list) = predicate else { return None };
+    let [text] = &list.few_texts[..] else { return None };
+    let words = alternatives(text, &["|"])?;
+    Some(Box::new(OtherReading {
+        predicate: Predicate::any_of(|| words.iter().map(String::as_str), None, &context.zone),
+        cure: format!("a list has commas: `{}`", words.join(",")),
+        needs_bare_text: false,
+        is_certain: are_levels(&words),
+    }))
 }
 
 /// The test for the levels whose names are mistyped in an equality or a short list, if any are.

@@ -160,7 +160,8 @@ impl<'a> ConditionParser<'a> {
             Test::new(subject, Predicate::IsSet)
         };
         if test.other_reading.is_none() {
-            test.other_reading = advice::level_reading(&test.predicate, self.context);
+            test.other_reading = advice::list_reading(&test.predicate, self.context)
+                .or_else(|| advice::level_reading(&test.predicate, self.context));
         }
         test.source = start[..start.len() - self.rest.len()].trim_end_matches(is_space).into();
         Ok(test)
