@@ -9,7 +9,7 @@ use crate::commands::command_line::Cli;
 use crate::commands::help::{HelpEntry, TOPICS, Topic, entries};
 
 /// The page's date, which is fixed so that the page can be reproduced.
-const DATE: &str = "2026-12-29";
+const DATE: &str = "2026-12-31";
 
 /// Renders one page for all subcommands.
 pub fn render() -> std::io::Result<Vec<u8>> {
