@@ -93,22 +93,28 @@ impl Marks {
         &self.0[index]
     }
 
-    /// Stores one plane of marks, which starts at block `index`. Given a `range` of bytes, it
-    /// changes only the bits in that range.
+    /// Stores one plane of marks, which starts at block `index`.
     #[inline(always)]
-    pub fn set_plane<V: Vector>(
+    pub fn set_plane<V: Vector>(&mut self, index: usize, mark: Mark<V>) {
+        let first = index % GROUP / V::LANES * V::LANES;
+        let (stored, planes) = (&mut self.0[index / GROUP].0, mark.masks());
+        for kind in 0..MASKS {
+            stored[kind][first..first + V::LANES]
+                .copy_from_slice(&planes[kind].to_lanes()[..V::LANES]);
+        }
+    }
+
+    /// Like [`Self::set_plane`], but changes only the bits in `range`.
+    #[inline(always)]
+    pub fn set_plane_within<V: Vector>(
         &mut self,
         index: usize,
         mark: Mark<V>,
-        range: Option<&Range<usize>>,
+        range: &Range<usize>,
     ) {
         let first = index % GROUP / V::LANES * V::LANES;
         for (stored, plane) in self.0[index / GROUP].0.iter_mut().zip(mark.masks()) {
-            let (stored, lanes) = (&mut stored[first..first + V::LANES], plane.to_lanes());
-            match range {
-                None => stored.copy_from_slice(&lanes[..V::LANES]),
-                Some(range) => merge(stored, &lanes, index, range),
-            }
+            merge(&mut stored[first..first + V::LANES], &plane.to_lanes(), index, range);
         }
     }
 

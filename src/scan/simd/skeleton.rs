@@ -102,10 +102,19 @@ impl<'a, V: Vector> SkeletonBuilder<'a, V> {
             if !self.escapes_and_utf8.read(simd, text, window) {
                 return false;
             }
-            let edge = is_edge.then_some(&self.range);
-            let strings = &mut self.strings;
-            match &mut marks {
+            let (strings, range) = (&mut self.strings, &self.range);
+            // Each case is a loop of its own, as a test within the loop costs a tenth of the scan.
+            match marks.as_deref_mut() {
                 None => find_strings(simd, strings, text, window, keeps, |_, _| ()),
+                Some(marks) if is_edge => find_strings(
+                    simd,
+                    strings,
+                    text,
+                    window,
+                    keeps,
+                    #[inline(always)]
+                    move |block, mark| marks.set_plane_within(first_block + block, mark, range),
+                ),
                 Some(marks) => find_strings(
                     simd,
                     strings,
@@ -113,7 +122,7 @@ impl<'a, V: Vector> SkeletonBuilder<'a, V> {
                     window,
                     keeps,
                     #[inline(always)]
-                    |block, mark| marks.set_plane(first_block + block, mark, edge),
+                    move |block, mark| marks.set_plane(first_block + block, mark),
                 ),
             }
             *length += simd.enter(
@@ -138,7 +147,7 @@ fn find_strings<S: Simd>(
 ) {
     simd.enter(
         #[inline(always)]
-        || {
+        move || {
             let (lanes, mut strings) = (S::Vector::LANES, *state);
             for (index, keeps) in keeps[..text.len() / BLOCK].chunks_exact_mut(lanes).enumerate() {
                 let block = index * lanes;
