@@ -35,9 +35,12 @@ impl<V: Vector> StringFinder<V> {
     /// punctuation, numbers and words, each string's opening quote, and a space after a number or
     /// word, so that `1 2` does not become `12`. JSON Lines keeps its LFs too.
     ///
+    /// The grammar needs only the first two of a run of digits, to find a leading zero. A run that
+    /// crosses into the next lane keeps two more there, which does no harm.
+    ///
     /// ```text
-    /// text  { "id": 12 , "a": true }
-    /// keep  101000101111010010111111
+    /// text  { "id": 1234 , "a": true }
+    /// keep  10100010110011010010111111
     /// ```
     #[inline(always)]
     pub fn plane<S: Simd<Vector = V>>(&mut self, simd: S, planes: &Planes<V>) -> (Mark<V>, V) {
@@ -50,7 +53,9 @@ impl<V: Vector> StringFinder<V> {
         let (space, punctuation) = (planes.spaces() & !string, planes.punctuation() & !string);
         let atom = !(string | quote | space | punctuation);
         let kept_space = (self.after_atom.of(atom) & space) | (line_feed & self.lines);
-        let keep = atom | punctuation | (string & quote) | kept_space;
+        let digit = planes.digits();
+        let later_digit = digit & digit.shift_lanes_left(1) & digit.shift_lanes_left(2);
+        let keep = (atom & !later_digit) | punctuation | (string & quote) | kept_space;
         (Mark { string, space, punctuation, bracket: planes.0[6], leading: planes.0[1] }, keep)
     }
 }
