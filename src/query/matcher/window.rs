@@ -123,7 +123,8 @@ impl Window {
     /// does the same to all the lanes of a group, which the compiler turns into vector instructions.
     #[inline(always)]
     fn mask(&mut self, text: &Text, groups: usize) {
-        let first_group = self.base / GROUP_BYTES;
+        // What lies before the window does not matter, as no record starts with a colon.
+        let (first_group, mut last_space) = (self.base / GROUP_BYTES, 0);
         for group in 0..groups {
             let marks = text.marks.group(first_group + group);
             let space: [u64; GROUP] = from_fn(|lane| marks.get(lane).space);
@@ -131,16 +132,17 @@ impl Window {
             let brackets: [u64; GROUP] =
                 from_fn(|lane| punctuation[lane] & marks.get(lane).bracket);
             let leading: [u64; GROUP] = from_fn(|lane| punctuation[lane] & marks.get(lane).leading);
-            // The sieve cannot have seen the key of a colon that has space before it. The first byte
-            // of a group is taken to have some.
+            let opens: [u64; GROUP] = from_fn(|lane| brackets[lane] & leading[lane]);
+            // The sieve cannot have seen the key of a colon that has space before it.
             let space_before: [u64; GROUP] =
-                from_fn(|lane| if lane == 0 { u64::MAX } else { space[lane - 1] });
+                from_fn(|lane| if lane == 0 { last_space } else { space[lane - 1] });
+            last_space = space[GROUP - 1];
             let sifted = self.colons[group];
             let wanted: [u64; GROUP] =
                 from_fn(|lane| sifted[lane] | space[lane] << 1 | space_before[lane] >> 63);
-            self.colons[group] = from_fn(|lane| leading[lane] & !brackets[lane] & wanted[lane]);
-            self.opens[group] = from_fn(|lane| brackets[lane] & leading[lane]);
-            self.closes[group] = from_fn(|lane| brackets[lane] & !leading[lane]);
+            self.colons[group] = from_fn(|lane| (leading[lane] ^ opens[lane]) & wanted[lane]);
+            self.opens[group] = opens;
+            self.closes[group] = from_fn(|lane| brackets[lane] ^ opens[lane]);
             self.delimiters[group] =
                 from_fn(|lane| (space[lane] | punctuation[lane]).to_le_bytes());
         }
