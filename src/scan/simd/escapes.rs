@@ -1,6 +1,6 @@
 //! Finds and checks escapes, on planes.
 
-use super::planes::{Planes, ShiftCarry};
+use super::planes::{NearbyBits, Planes, ShiftCarry};
 use crate::kernel::{Simd, Vector};
 
 /// Finds and checks the escapes in consecutive planes.
@@ -10,12 +10,14 @@ pub struct EscapeChecker<V> {
     next: [ShiftCarry<V>; 6],
     /// The carry between planes for the addition in `check`.
     carry: u32,
+    /// Lets the check of hex digits be skipped where there is no `\u`.
+    unicode_escapes: NearbyBits,
 }
 
 impl<V: Vector> EscapeChecker<V> {
     #[inline(always)]
     pub fn new(zero: V) -> Self {
-        Self { next: [ShiftCarry(zero); 6], carry: 0 }
+        Self { next: [ShiftCarry(zero); 6], carry: 0, unicode_escapes: NearbyBits::default() }
     }
 
     /// Returns the bytes that a backslash escapes, and the bytes that are invalid.
@@ -41,10 +43,14 @@ impl<V: Vector> EscapeChecker<V> {
         let known = (planes.equal(b'"') | backslash | planes.equal(b'/'))
             | (planes.equal(b'b') | planes.equal(b'f') | planes.equal(b'n'))
             | (planes.equal(b'r') | planes.equal(b't') | u);
+        let unknown = escaped & !known;
+        if !self.unicode_escapes.any(escaped & u) {
+            return (escaped, unknown);
+        }
         let first = self.next[2].of(escaped & u);
         let second = self.next[3].of(first);
         let third = self.next[4].of(second);
         let digits = first | second | third | self.next[5].of(third);
-        (escaped, (escaped & !known) | (digits & !planes.hex_digits()))
+        (escaped, unknown | (digits & !planes.hex_digits()))
     }
 }

@@ -1,6 +1,6 @@
 //! Checks UTF-8, on planes.
 
-use super::planes::{Planes, ShiftCarry};
+use super::planes::{NearbyBits, Planes, ShiftCarry};
 use crate::kernel::Vector;
 
 /// Validates the UTF-8 in consecutive planes.
@@ -8,12 +8,14 @@ use crate::kernel::Vector;
 pub struct Utf8Checker<V> {
     /// The carries between planes, one for each shift in `check`.
     next: [ShiftCarry<V>; 5],
+    /// Lets most of the check be skipped where no lead is E0, ED, or F0 and up.
+    rare_leads: NearbyBits,
 }
 
 impl<V: Vector> Utf8Checker<V> {
     #[inline(always)]
     pub fn new(zero: V) -> Self {
-        Self { next: [ShiftCarry(zero); 5] }
+        Self { next: [ShiftCarry(zero); 5], rare_leads: NearbyBits::default() }
     }
 
     /// Returns the continuation bytes, and the bytes that are invalid.
@@ -30,12 +32,16 @@ impl<V: Vector> Utf8Checker<V> {
         let [b0, b1, b2, b3, b4, b5, b6, b7] = planes.0;
         let (continuation, lead) = (b7 & !b6, b7 & b6);
         let (three_or_more, four) = (lead & b5, lead & b5 & b4);
+        let c0_or_c1 = lead & !(b5 | b4 | b3 | b2 | b1);
+        if !self.rare_leads.any(four | planes.equal(0xE0) | planes.equal(0xED)) {
+            let one_to_come = lead | next[1].of(three_or_more);
+            return (continuation, (next[2].of(one_to_come) ^ continuation) | c0_or_c1);
+        }
+
         let after_four = next[0].of(four);
         let two_to_come = three_or_more | after_four;
         let one_to_come = lead | next[1].of(two_to_come);
         let owed = next[2].of(one_to_come);
-
-        let c0_or_c1 = lead & !(b5 | b4 | b3 | b2 | b1);
         let past_f4 = four & (b3 | (b2 & (b1 | b0)));
         // After E0, F0, ED and F4, part of the second byte's range is invalid. The upper part
         // starts at A0, or in a character of four bytes at 90.
