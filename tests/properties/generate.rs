@@ -317,6 +317,8 @@ const STRADDLERS: &[&[u8]] = &[
     b"nulll",
     b"-0.5e+10",
     b"-01",
+    b"0123",
+    b"10000.0001e001",
     b"1.2.3",
     b"1e5e5",
     b"1 2",
@@ -332,6 +334,9 @@ const STRADDLERS: &[&[u8]] = &[
     b"\"\xF4\x8F\xBF\xBF\"",
     b"\"\xF0\x9F\x9A\"",
     b"\"\xED\xA0\x80\"",
+    b"\"\xE0\x9F\xBF\"",
+    b"\"\xF0\x9F\x9A\x80\xE6\x97\xA5\xC3\xA9\"",
+    b"\"\xE6\x97\"",
 ];
 
 /// Arrays in which a value lies, in every way, across the edge of a block, a plane or a window:
@@ -339,10 +344,10 @@ const STRADDLERS: &[&[u8]] = &[
 pub fn across_edges() -> impl Iterator<Item = Vec<u8>> {
     let placed = |value: &'static [u8], edge: usize| {
         (edge - value.len() - 1..=edge + 1).flat_map(move |at| {
-            [" ", "1"].map(|filler| {
-                let comma = if filler == " " { " " } else { "," };
-                [b"[", filler.repeat(at - 2).as_bytes(), comma.as_bytes(), value, b",0]"].concat()
-            })
+            // The skeleton leaves out spaces, but keeps every byte of short numbers.
+            let numbers = "1".repeat((at - 1) % 2) + &"1,".repeat((at - 1) / 2);
+            [" ".repeat(at - 1), numbers]
+                .map(|filler| [b"[", filler.as_bytes(), value, b",0]"].concat())
         })
     };
     let edges = [64, 128, 256, 512, 4096];

@@ -1,8 +1,8 @@
 //! The SIMD scanner: the whole grammar in bulk, with no branch per token.
 //!
 //! Both of its stages turn bytes into eight bit planes, so that each instruction works on
-//! hundreds of bytes. `skeleton` checks the strings, and squeezes out those, white space and most digits:
-//! `{"id": 1234, "a": ["x"]}` becomes `{":12,":["]}`. `grammar` checks what is left.
+//! hundreds of bytes. `skeleton` checks the strings, and squeezes out those, white space and most
+//! digits: `{"id": 1234, "a": ["x"]}` becomes `{":12,":["]}`. `grammar` checks what is left.
 //!
 //! The scanner needs no stack of open containers to start from. It leaves a [`ScanSummary`] of
 //! what it assumed and what it did, so that chunks can be scanned side by side. It cannot say what
