@@ -1,10 +1,9 @@
 //! Divides a chunk into the fragments of its records.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
-use super::{Chunk, Ending, Fragment};
-use crate::kernel::{BLOCK, with_kernel};
-use crate::scan::marks::GROUP;
+use super::{Chunk, Ending, Fragment, Text};
+use crate::kernel::with_kernel;
 use crate::scan::{InputSlice, TokenState};
 use crate::syntax::fault::{Container, Expect, Fault, FaultKind, Framing};
 
@@ -115,51 +114,73 @@ fn lines(
 }
 
 /// Splits a chunk of JSON Lines that has no fault. The marks show its line feeds, which are the
-/// only white space with bit 1 set. They are listed many at a time, as a search for each would end
-/// on a mispredicted branch.
+/// only white space with bit 1 set.
 #[inline(always)]
 fn good_lines(chunk: &Chunk, between_records: bool, unfinished: Ending, out: &mut Vec<Fragment>) {
     let (length, mut start) = (chunk.text.bytes.len(), 0);
-    let (mut list, mut count) = ([0; 2 * GROUP * BLOCK], 0);
-    let groups = length.div_ceil(GROUP * BLOCK);
-    for group in 0..groups {
-        let marks = chunk.text.marks.group(group);
-        let line_feeds: [u64; GROUP] =
-            std::array::from_fn(|lane| marks.get(lane).space & marks.get(lane).leading);
-        if line_feeds != [0; GROUP] {
-            for (lane, mut bits) in line_feeds.into_iter().enumerate() {
-                loop {
-                    list[count % list.len()] =
-                        (group * GROUP + lane) * BLOCK + bits.trailing_zeros() as usize;
-                    count += usize::from(bits != 0);
-                    bits &= bits.wrapping_sub(1);
-                    if bits == 0 {
-                        break;
-                    }
-                }
-            }
-        }
-        if count >= GROUP * BLOCK || group + 1 == groups {
-            for &end in list[..std::mem::take(&mut count)].iter().take_while(|&&end| end < length) {
-                push_trimmed(
-                    chunk,
-                    Fragment {
-                        start,
-                        end,
-                        begins: between_records || start > 0,
-                        ending: Ending::Complete,
-                    },
-                    out,
-                );
-                start = end + 1;
-            }
-        }
-    }
-    push_trimmed(
-        chunk,
-        Fragment { start, end: length, begins: between_records || start > 0, ending: unfinished },
-        out,
+    let line =
+        |start, end, ending| Fragment { start, end, begins: between_records || start > 0, ending };
+    chunk.text.find_each(
+        0..length,
+        #[inline(always)]
+        |mark| mark.space & mark.leading,
+        #[inline(always)]
+        |end| {
+            push_trimmed(chunk, line(start, end, Ending::Complete), out);
+            start = end + 1;
+            ControlFlow::Continue(())
+        },
     );
+    push_trimmed(chunk, line(start, length, unfinished), out);
+}
+
+/// Appends the records at the start of `range`, which begins between the records of a stream. It
+/// stops before the last, or near one that is a scalar, and returns the index of what is left.
+///
+/// It counts no brackets. Within a record, an opening bracket always comes after `[`, `{`, `,` or
+/// `:`, so only the others are looked at. An addition carries each of those four over white space,
+/// as far as the end of its block:
+///
+/// ```text
+/// text       {"a": [1]} [[2]]
+/// behind     0100010100001100
+/// space      0000010000100000
+/// sum        0100001100101100
+/// others     1000000000010000
+/// ```
+#[inline(always)]
+fn stream_containers(text: &Text, range: Range<usize>, out: &mut Vec<Fragment>) -> usize {
+    let first = text.next_token(range.clone());
+    let Some(mut start) = first.filter(|&at| matches!(text.bytes[at], b'[' | b'{')) else {
+        return range.start;
+    };
+    text.find_each(
+        start + 1..range.end,
+        #[inline(always)]
+        |mark| {
+            let brackets = mark.punctuation & mark.bracket;
+            let opens = brackets & mark.leading;
+            let behind = (mark.punctuation ^ brackets | opens) << 1;
+            opens & !behind.wrapping_add(mark.space)
+        },
+        #[inline(always)]
+        |next| {
+            let last = match text.bytes[start..next] {
+                [.., b']' | b'}', b'\n'] => next - 2,
+                _ => text.find_last(start..next, |mark| !mark.space).unwrap_or(start),
+            };
+            match text.bytes[last] {
+                b']' | b'}' => {
+                    out.push(Fragment::whole(start..last + 1));
+                    start = next;
+                }
+                b'[' | b'{' | b',' | b':' => {}
+                _ => return ControlFlow::Break(()),
+            }
+            ControlFlow::Continue(())
+        },
+    );
+    start
 }
 
 /// Appends a fragment for each value in `inside`, which is a part of the contents of a `container`.
@@ -173,7 +194,7 @@ pub fn values(chunk: &Chunk, inside: Fragment, container: Container, out: &mut V
 fn values_with(chunk: &Chunk, inside: Fragment, container: Container, out: &mut Vec<Fragment>) {
     let (text, edge, end) = (&chunk.text, chunk.start, inside.end);
     let level = if container == Container::Top { 0 } else { chunk.record_depth };
-    let mut push = |range: Range<usize>, found: Option<usize>, begins: bool| {
+    let push = |out: &mut Vec<Fragment>, range: Range<usize>, found: Option<usize>, begins| {
         let ending = if found.is_some() { Ending::Complete } else { inside.ending };
         out.push(Fragment { start: range.start, end: found.unwrap_or(end), begins, ending });
         found.unwrap_or(end)
@@ -190,15 +211,18 @@ fn values_with(chunk: &Chunk, inside: Fragment, container: Container, out: &mut 
             } else {
                 text.container_end(at..end, &mut depth)
             };
-            at = push(at..end, found, false);
+            at = push(out, at..end, found, false);
         } else if edge.token != TokenState::None && !at_key {
             let found = if edge.token.is_string() {
                 text.string_end(at..end)
             } else {
                 text.atom_end(at..end)
             };
-            at = push(at..end, found, false);
+            at = push(out, at..end, found, false);
         }
+    }
+    if container == Container::Top {
+        at = stream_containers(text, at..end, out);
     }
     loop {
         if std::mem::take(&mut at_key) {
@@ -208,7 +232,7 @@ fn values_with(chunk: &Chunk, inside: Fragment, container: Container, out: &mut 
         if text.bytes[start] == b',' {
             (at, at_key) = (start + 1, container == Container::Object);
         } else {
-            at = push(start..end, text.end_of(start, end), true);
+            at = push(out, start..end, text.end_of(start, end), true);
         }
     }
 }

@@ -1,10 +1,10 @@
 //! Valid text with its marks, and the searches that all jobs share.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use super::buffer::Buffer;
 use crate::kernel::{BLOCK, Block, Kernel};
-use crate::scan::marks::{Mark, Marks, blocks, masks, padded, within};
+use crate::scan::marks::{GROUP, Mark, Marks, blocks, masks, padded, within};
 
 /// Valid JSON text, with the marks that say what each byte is.
 ///
@@ -45,6 +45,44 @@ impl<'a> Text<'a> {
             at = at / BLOCK * BLOCK + BLOCK;
         }
         None
+    }
+
+    /// Like [`Text::find`], but calls `visit` with each such index, until that breaks off. They are
+    /// listed many at a time, as a search for each would end on a mispredicted branch.
+    #[inline(always)]
+    pub fn find_each(
+        &self,
+        range: Range<usize>,
+        bits: impl Fn(&Mark) -> u64,
+        mut visit: impl FnMut(usize) -> ControlFlow<()>,
+    ) {
+        const GROUP_BYTES: usize = GROUP * BLOCK;
+        let (mut list, mut count) = ([0; 2 * GROUP_BYTES], 0);
+        let groups = range.start / GROUP_BYTES..range.end.div_ceil(GROUP_BYTES);
+        for group in groups.clone() {
+            let marks = self.marks.group(group);
+            let lanes: [u64; GROUP] = std::array::from_fn(|lane| bits(&marks.get(lane)));
+            if lanes != [0; GROUP] {
+                for (lane, mut bits) in lanes.into_iter().enumerate() {
+                    loop {
+                        list[count % list.len()] =
+                            (group * GROUP + lane) * BLOCK + bits.trailing_zeros() as usize;
+                        count += usize::from(bits != 0);
+                        bits &= bits.wrapping_sub(1);
+                        if bits == 0 {
+                            break;
+                        }
+                    }
+                }
+            }
+            if count >= GROUP_BYTES || group + 1 == groups.end {
+                for &at in &list[..std::mem::take(&mut count)] {
+                    if range.contains(&at) && visit(at).is_break() {
+                        return;
+                    }
+                }
+            }
+        }
     }
 
     /// Like [`Text::find`], but returns the last such index.
