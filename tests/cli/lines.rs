@@ -1,6 +1,6 @@
 //! `--lines`, `--stream` and `--document`.
 
-use crate::harness::{Folder, all_give, all_print};
+use crate::harness::{Folder, all_give, all_print, pipe};
 
 #[test]
 fn records_are_cut_as_the_framing_says() {
@@ -27,4 +27,18 @@ fn the_name_chooses_json_lines_unless_a_flag_does() {
     folder.run("validate a.jsonl b.NDJSON").prints("");
     folder.run("validate c.json").gives(1, "", "c.json:2:1: error:");
     folder.run("validate --document a.jsonl").gives(1, "", "a.jsonl:2:1: error:");
+}
+
+#[test]
+fn records_of_a_stream_are_told_from_the_containers_within_them() {
+    let records =
+        [r#"{"a":[[1],{"b":"}"}]}"#, "[{},[]]", r#""]""#, "{}", "7", "[[]]", "null", "[]"];
+    for gap in [" ", "\n", "\r\n", &" ".repeat(70)] {
+        for count in [2, records.len()] {
+            let stream = records[..count].repeat(40);
+            let spaced =
+                stream.join(gap).replace(',', &format!(",{gap}")).replace(':', &format!(":{gap}"));
+            pipe("minify", spaced).prints(&(stream.join("\n") + "\n"));
+        }
+    }
 }
