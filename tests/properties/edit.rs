@@ -1,6 +1,7 @@
 //! `edit` against the same edits on serde_json's tree, and against the bytes that it must keep.
 
 use fastrand::Rng;
+use jsaw::sizes::{Sizes, VisibleSizes};
 use serde_json::{Value, json};
 use serde_json_path::JsonPath;
 
@@ -233,6 +234,20 @@ fn a_later_edit_does_not_see_the_replacement_of_an_invalid_word() {
         let messages =
             input.run(&flags, Way { chunk, ..Way::REFERENCE }, br#"{"a":fal4e}"#).messages;
         assert!(messages[0].contains("`fal4e` is not a JSON value"), "{chunk} {messages:?}");
+    }
+}
+
+#[test]
+fn an_invalid_word_is_reported_before_the_key_that_is_too_long_to_remove() {
+    let visible = VisibleSizes { edit_reach: 20, ..Sizes::USUAL.visible };
+    let input = Input { jsonc: false, visible, ..Input::JSONC };
+    for (value, message) in [("tr!", "is not a JSON value"), ("true", "cannot edit here")] {
+        let text = format!(r#"{{"b":1,"{}":{value}}}"#, "k".repeat(30));
+        for chunk in (1..12).chain([100]) {
+            let way = Way { chunk, ..Way::REFERENCE };
+            let messages = input.run(&[Flag::Delete("$.*".into())], way, text.as_bytes()).messages;
+            assert!(messages[0].contains(message), "{chunk} {messages:?}");
+        }
     }
 }
 

@@ -144,7 +144,7 @@ impl<'a> MatchList<'a> {
                 if end > until {
                     return Ok(());
                 }
-                writer.end_change((end - offset) as usize);
+                writer.end_change((end - offset) as usize)?;
                 (self.changed_until, self.change_end) = (end, None);
             }
             let next = self.found.take_before(until);

@@ -3,6 +3,7 @@
 use super::notes::EditNotes;
 use super::sibling_style::JsoncSlice;
 use super::splicer::{SpliceLimits, Splicer};
+use crate::diagnostic::Diagnostic;
 use crate::kernel::AnyKernel;
 use crate::record::{Ending, Fragment, Halt, Output};
 
@@ -22,9 +23,12 @@ pub trait EditSink: Send {
 }
 
 /// A change whose old value has not ended yet.
-pub struct OpenChange {
-    /// The length of the new value, with which the text ends. It is 0 for a removal.
-    pub new_length: usize,
+pub enum OpenChange {
+    /// The text ends with the new value, which has this length. It is 0 for a removal.
+    Made { new_length: usize },
+    /// It could not be made. That is reported only once the old value proves valid, as an invalid
+    /// word is begun only if a chunk ends within it.
+    Failed(Box<Diagnostic>),
 }
 
 /// The text that one edit has written, but not yet sent to its sink.
@@ -95,7 +99,10 @@ impl<'a> EditOutput<'a> {
     pub fn send_broken(&mut self, out: &mut Output) -> Result<(), Halt> {
         // An invalid word such as `fal4e` is replaced only if a chunk ends within it. So the next
         // edit must not see the new value, or the chunks would decide which error is reported.
-        let unconfirmed = self.open_change.take().map_or(0, |change| change.new_length);
+        let unconfirmed = match self.open_change.take() {
+            Some(OpenChange::Made { new_length }) => new_length,
+            Some(OpenChange::Failed(_)) | None => 0,
+        };
         let end = self.splicer.hole.unwrap_or(self.splicer.text.len() - unconfirmed);
         self.send_part(end, Ending::Broken, out)?;
         self.splicer.clear();

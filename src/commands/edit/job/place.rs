@@ -270,7 +270,7 @@ impl MatchListener for PlaceListener<'_, '_, '_, '_> {
     ) -> Result<(), Halt> {
         let Progress { childless, in_scalar, joined_key } = std::mem::take(self.progress);
         if state == self.target {
-            self.writer.end_change(end);
+            self.writer.end_change(end)?;
             return Ok(());
         }
         if let Some(first_byte) = childless {

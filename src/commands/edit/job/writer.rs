@@ -103,19 +103,25 @@ impl<'text, 'plan, 'out> EditWriter<'text, 'plan, 'out> {
     pub fn begin_change(&mut self, start: usize, value: Option<EditValue>) -> Result<(), Halt> {
         self.copy_to(start)?;
         let new_length = match value {
-            Some(value) => self.output.splicer.push_value(value)?,
-            None => self.output.splicer.remove().map(|()| 0)?,
+            Some(value) => self.output.splicer.push_value(value),
+            None => self.output.splicer.remove().map(|()| 0),
         };
-        self.output.open_change = Some(OpenChange { new_length });
+        self.output.open_change = Some(match new_length {
+            Ok(new_length) => OpenChange::Made { new_length },
+            Err(failure) => OpenChange::Failed(failure.into()),
+        });
         self.output.notes.found = true;
         Ok(())
     }
 
     /// Ends a change whose old value ends at `end`. Copying goes on from there.
     #[inline(always)]
-    pub fn end_change(&mut self, end: usize) {
-        self.output.open_change = None;
+    pub fn end_change(&mut self, end: usize) -> Result<(), Halt> {
+        if let Some(OpenChange::Failed(failure)) = self.output.open_change.take() {
+            return Err((*failure).into());
+        }
         self.position = end + self.output.splicer.close_tight_hole(&self.text.json[end..]);
+        Ok(())
     }
 
     /// Copies `gap`, the text between two children, so that the next edit sees it as white space.
@@ -133,8 +139,7 @@ impl<'text, 'plan, 'out> EditWriter<'text, 'plan, 'out> {
     /// Replaces the value at `old` with `new`, or removes it if `new` is `None`.
     pub fn replace(&mut self, old: Range<usize>, new: Option<EditValue>) -> Result<(), Halt> {
         self.begin_change(old.start, new)?;
-        self.end_change(old.end);
-        Ok(())
+        self.end_change(old.end)
     }
 
     /// Copies up to the opening bracket at `start`, and notes that its container may be appended
