@@ -204,3 +204,11 @@ fn a_version_is_not_ordered_as_text_against_a_short_one() {
     run(&folder, "minify a.json --where", ">=18").prints("\"v18.0.0\"\n");
     run(&folder, "minify b.json --where", ">=v2").prints("\"v3\"\n");
 }
+
+#[test]
+fn a_number_is_ordered_however_long_its_exponent() {
+    let (huge, tiny) = (format!("9E{}", "9".repeat(49)), format!("9E-{}", "9".repeat(49)));
+    let folder = Folder::with(&[("a.json", &format!("{huge} -{huge} {tiny}"))]);
+    run(&folder, "minify a.json --where", ">1").prints(&format!("{huge}\n"));
+    run(&folder, "minify a.json --where", "<1").prints(&format!("-{huge}\n{tiny}\n"));
+}

@@ -19,7 +19,7 @@ use super::verdict::{assert_blames, setup};
 use crate::generate::{self, pick};
 use crate::harness::{Way, run};
 use crate::model::layout::Layout;
-use crate::model::query::{Selection, tokens};
+use crate::model::query::{Selection, tokens, typed_number};
 use crate::model::records::records;
 use crate::model::tree::{Node, Wins};
 
@@ -104,8 +104,12 @@ pub fn is_number_or_text(text: &str) -> bool {
         && matches!(meaning, Meaning::Number(_) | Meaning::Text | Meaning::Placeholder)
 }
 
+/// A number whose exponent does not fit a word counts as another kind too.
 fn has_other_kind(node: &Node) -> bool {
-    node.is_string() && !is_number_or_text(&node.decoded())
+    let text = if node.is_string() { node.decoded() } else { node.text.into() };
+    let is_number = matches!(Meaning::of(text.as_bytes()), Meaning::Number(_));
+    node.is_string() && !is_number_or_text(&text)
+        || is_number && typed_number(&text).is_none()
         || node.children.iter().any(has_other_kind)
 }
 
