@@ -160,7 +160,8 @@ impl Flags {
         let (mut room, lines) =
             (self.limit.unwrap_or(usize::MAX), records(input, Framing::Lines, false));
         let mut all_ranks = Vec::new();
-        // In the log view, a bad line goes where the record before it went.
+        // In the log view, a bad line goes where the record before it went, but a broken record is
+        // never hidden.
         let (mut is_hidden, mut is_held) = (false, false);
         for line in &lines {
             wanted.has_bad_line |= line.is_err();
@@ -169,10 +170,11 @@ impl Flags {
                 (Err(_), "fail") => return Some(Wanted { status: 1, ..wanted }),
                 (Err(bad), policy) => {
                     let line = String::from_utf8_lossy(bad.line).into_owned();
+                    let is_broken_record = line.contains("{\"") && !line.starts_with([' ', '\t']);
                     match (policy, &self.output) {
                         ("skip", _) => wanted.rejects += &(line + "\n"),
-                        (_, Output::Log) if is_hidden => {}
-                        (_, Output::Log) if is_held => {
+                        (_, Output::Log) if is_hidden && !is_broken_record => {}
+                        (_, Output::Log) if is_held && !is_hidden => {
                             let (_, row): &mut (_, String) = held.last_mut()?;
                             *row += &(log::passed(&line) + "\n");
                         }

@@ -108,7 +108,7 @@ fn offset(parts: &Captures) -> Option<Option<i64>> {
 /// Gives `None` for a text that is no duration, and for one that is too long to count.
 pub fn duration(text: &str) -> Option<i128> {
     static STOPWATCH: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^([+-]?)(?:([0-9]+)\.)?([0-9]+):([0-5][0-9]):([0-5][0-9](?:\.[0-9]*)?)$")
+        Regex::new(r"^([+-]?)(?:([0-9]+)\.)?([0-9]+):([0-5][0-9]):([0-5][0-9](?:\.[0-9]+)?)$")
             .unwrap()
     });
     if STOPWATCH.is_match(text) {
