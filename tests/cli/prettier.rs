@@ -133,3 +133,9 @@ fn scalars_that_touch_are_each_a_record() {
             .prints("\"a\"\n\"b\"\n1\n\"c\"\ntrue\n");
     }
 }
+
+#[test]
+fn a_run_of_comments_that_settles_one_at_a_time_is_laid_out() {
+    let text = format!("[/**/\n{}/**/7]", "/**/\n\n".repeat(6));
+    pipe("pretty --style prettier --jsonc", text).prints(&format!("[{}7]\n", "/**/ ".repeat(8)));
+}

@@ -29,9 +29,11 @@ use crate::tree::{Tree, deep};
 const MAX_DEPTH: usize = 1000;
 /// The stack that the formatter needs for each level of nesting, with a margin.
 const STACK_PER_LEVEL: usize = if cfg!(debug_assertions) { 8 << 10 } else { 4 << 10 };
-/// Limits how often a text is formatted again. A comment that has moved can attach to another token
+/// How often any text may be formatted again. A comment that has moved can attach to another token
 /// in the next pass, and move again.
-const MAX_PASSES: usize = 8;
+const USUAL_PASSES: usize = 8;
+/// A run of comments can take two more passes for each. Those go over at most this many bytes in all.
+const MOST_EXTRA_WORK: usize = 16 << 20;
 
 fn too_deep() -> Diagnostic {
     let message = format!("nesting is deeper than {MAX_DEPTH} levels, the limit of this layout");
@@ -114,7 +116,8 @@ impl LayoutOptions {
         let refuse = |offset, diagnostic| Err(Finding { offset, diagnostic });
         let comments = Comments::of(tree);
         let mut text = self.format_once(tree, &comments, limit);
-        for _ in 0..MAX_PASSES {
+        let affordable = MOST_EXTRA_WORK / text.size().max(1);
+        for _ in 0..USUAL_PASSES + affordable.min(2 * comments.within(0..usize::MAX).len()) {
             if text.size() as u64 > limit {
                 return refuse(0, too_large("the text once it is laid out", limit));
             } else if comments.is_empty() || text.around.bytes() == tree.written() {
