@@ -139,7 +139,7 @@ impl TokenLinter {
         if token.kind != TokenKind::Atom && (lints.lone_surrogates || lints.noncharacters) {
             let within_limit =
                 if fits { bytes.len() } else { last_allowed.saturating_sub(offset) as usize };
-            self.string.check(*lints, &bytes[..within_limit], offset, |offset, finding| {
+            self.string.check(*lints, &bytes[..within_limit], offset, end, |offset, finding| {
                 report(finding, token.kind == TokenKind::Key, chunk.locator.place(offset))
             })?;
         }

@@ -135,7 +135,7 @@ impl QuickLint {
                     lints.unsafe_numbers && self.number.check(bytes, &token).is_some()
                 }
                 TokenKind::Key | TokenKind::String if checks_text => StreamedString::default()
-                    .check(lints, bytes, 0, |_, found| Err(found.into()))
+                    .check(lints, bytes, 0, bytes.len() as u64, |_, found| Err(found.into()))
                     .is_err(),
                 _ => false,
             };

@@ -108,25 +108,29 @@ pub struct StreamedString {
 }
 
 impl StreamedString {
-    /// Takes the next bytes of a string, quotes included, which start at `offset`.
+    /// Takes the next bytes of a string, quotes included, which start at `offset`. Those from the
+    /// offset `sure_end` on may yet prove invalid, and so wait for the next call.
     pub fn check(
         &mut self,
         lints: Lints,
         bytes: &[u8],
         offset: u64,
+        sure_end: u64,
         mut report: impl FnMut(u64, Diagnostic) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
         let offset = offset - self.incomplete.len() as u64;
         let joined = (!self.incomplete.is_empty()).then(|| [&self.incomplete, bytes].concat());
         let text = joined.as_deref().unwrap_or(bytes);
-        self.incomplete.clear();
-        for (at, point) in string::rare_code_points(text) {
+        let mut decided = sure_end.saturating_sub(offset).min(text.len() as u64) as usize;
+        for (at, point) in string::rare_code_points(&text[..decided]) {
             match point.map(|point| finding(lints, point)) {
                 Some(Some(finding)) => report(offset + at as u64, finding)?,
                 Some(None) => {}
-                None => self.incomplete.extend_from_slice(&text[at..]),
+                None => decided = at,
             }
         }
+        self.incomplete.clear();
+        self.incomplete.extend_from_slice(&text[decided..]);
         Ok(())
     }
 }

@@ -1,8 +1,12 @@
 //! jsaw against itself: no way of reading changes a result.
 
+use jsaw::lint::checks::{Checks, Lints};
+use jsaw::pipeline::Setup;
+
 use crate::checks::agreement::{Command, any_way};
-use crate::generate;
-use crate::harness::assert_mixed;
+use crate::checks::verdict::setup;
+use crate::harness::{Way, assert_mixed, run};
+use crate::{Framing, generate};
 
 fn check(count: u64, command: Command) {
     assert_mixed(count, |random| {
@@ -19,6 +23,21 @@ fn validate() {
 #[test]
 fn lints() {
     check(200, Command::Lint);
+}
+
+#[test]
+fn half_a_pair_is_not_judged_by_a_character_that_proves_invalid() {
+    let plan = Checks::lints(Lints { lone_surrogates: true, ..Lints::default() }, u64::MAX);
+    let setup = Setup { plan: Some(&plan), ..setup(Framing::Document) };
+    for (text, message) in
+        [(&b"\"\\uD83D\xDCx\""[..], "invalid UTF-8"), (b"\"\\uD83D\xDC\x80\"", "lone surrogate")]
+    {
+        for chunk in 1..12 {
+            let (printed, _) = run(&setup, Way { chunk, ..Way::REFERENCE }, text);
+            assert_eq!(printed.messages.len(), 1, "{chunk} {:?}", printed.messages);
+            assert!(printed.messages[0].contains(message), "{chunk} {:?}", printed.messages);
+        }
+    }
 }
 
 #[test]
