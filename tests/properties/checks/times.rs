@@ -47,6 +47,9 @@ pub fn sample(random: &mut Rng) -> Vec<u8> {
         "0.01666666666666666666667m",
         "1.02:03:04.5",
         "900µs",
+        "-P5d",
+        "P1W2DT3H4M5,25S",
+        "/Date(1772532000000-0330)/",
         "+1.50e9",
         "-99999999999.5",
         "2026-03",
@@ -94,7 +97,10 @@ pub fn is_read_as_by_the_model(text: &[u8], random: &mut Rng) -> bool {
             let zone = random.choice(&*ODD_ZONES).unwrap();
             lies_in_its_bucket(stamp.instant(zone), zone, random);
         }
-        Meaning::Duration(length) => assert_eq!(Some(length), time::duration(text), "{text:?}"),
+        Meaning::Duration(length) => {
+            let wanted = time::duration(text).or_else(|| time::iso_duration(text));
+            assert_eq!(Some(length), wanted, "{text:?}")
+        }
         Meaning::Number(_) => is_unix_time(text, random),
         _ => {
             assert_eq!((time::duration(text), typed_number(text)), (None, None), "{text:?}")

@@ -61,6 +61,13 @@ static SPELLINGS: LazyLock<[Regex; 5]> = LazyLock::new(|| {
 
 /// What the clock showed, and the seconds that it is ahead of UTC if the text says so.
 pub fn stamp(text: &str) -> Option<(i128, Option<i64>)> {
+    static DOT_NET: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(&format!(r"(?x)^/Date\( (?<ms>[+-]?\d+) {OFFSET}? \)/$")).unwrap()
+    });
+    if let Some(parts) = DOT_NET.captures(text) {
+        let (instant, offset) = (parts["ms"].parse::<i128>().ok()?, offset(&parts)?.unwrap_or(0));
+        return Some((instant * 1_000_000 + i128::from(offset) * SECOND, Some(offset)));
+    }
     // Only ASCII counts, but a remark may hold anything.
     let text = text.replace(|it: char| !it.is_ascii(), "?");
     let parts = SPELLINGS.iter().find_map(|spelling| spelling.captures(&text))?;
@@ -103,6 +110,23 @@ fn offset(parts: &Captures) -> Option<Option<i64>> {
     };
     let mut remarks = part("remarks").split(' ').filter(|word| !word.is_empty());
     remarks.all(|word| offset.is_some() && is_idle(word)).then_some(offset)
+}
+
+/// ISO 8601's spelling, as the same terms with Go's units. Years and months have no fixed length.
+pub fn iso_duration(text: &str) -> Option<i128> {
+    static ISO: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r"(?ix)^ (?<sign>[+-]?) P (0+Y)? (0+M)? ((?<w>\d+)W)? ((?<d>\d+)D)?
+            (T ((?<h>[\d.]+)H)? ((?<m>[\d.]+)M)? ((?<s>[\d.]+)S)?)? $";
+        Regex::new(pattern).unwrap()
+    });
+    let text = text.replace(',', ".");
+    let parts = ISO.captures(&text)?;
+    let term = |name, unit| {
+        parts.name(name).map_or(Some(0), |it| duration(&format!("{}{unit}", it.as_str())))
+    };
+    let days = 7 * term("w", "d")? + term("d", "d")?;
+    let length = days + term("h", "h")? + term("m", "m")? + term("s", "s")?;
+    Some(if &parts["sign"] == "-" { -length } else { length })
 }
 
 /// Gives `None` for a text that is no duration, and for one that is too long to count.
