@@ -246,6 +246,7 @@ impl<'a> Conclusion<'a> {
     /// The finding that `--on-error` has hidden a mistake, and not just a few bad lines.
     fn refusal_of_bad_lines(&self, outcome: &Outcome) -> Option<Diagnostic> {
         let Diagnostic { message, .. } = self.count_of_bad_lines(outcome)?;
+        let has_lost_all = self.options.bad_lines == BadLines::Skip && !outcome.any_good_line;
         if outcome.looks_indented {
             let message = format!("{message}, but the input looks like one indented document");
             let hint = if self.options.skip_prefix {
@@ -253,8 +254,13 @@ impl<'a> Conclusion<'a> {
             } else {
                 "its single lines are only fragments; read it with `--on-error fail`"
             };
-            Some(Diagnostic::refusal(Code::BadLines, message).hint(hint))
-        } else if self.options.bad_lines == BadLines::Skip && !outcome.any_good_line {
+            let finding = if has_lost_all {
+                Diagnostic::error(Code::BadLines, message)
+            } else {
+                Diagnostic::refusal(Code::BadLines, message)
+            };
+            Some(finding.hint(hint))
+        } else if has_lost_all {
             let hint = "if text stands before each record, add --skip-prefix";
             let error = Diagnostic::error(Code::BadLines, format!("{message}: no line was JSON"));
             Some(error.hint(Hint::offering(&[Flag::SkipPrefix], hint)))

@@ -64,3 +64,9 @@ fn a_document_with_a_member_on_its_first_line_is_not_replaced_by_its_scraps() {
     folder.run("minify --on-error skip a.json -o a.json").mentions("one indented document");
     assert_eq!(folder.text("a.json"), document);
 }
+
+#[test]
+fn force_does_not_excuse_an_indented_document_of_which_no_line_is_left() {
+    let run = pipe("minify --on-error skip --force", "{\n  \"a\": 1\n}\n");
+    run.mentions("one indented document").gives(1, "", "jsaw: error");
+}
