@@ -153,3 +153,8 @@ fn a_time_that_cannot_be_read_is_not_taken_for_none() {
     let log = "{\"time\":\"12ms\"}\n{\"time\":\"03/01/2026\",\"timestamp\":1772360132}\n";
     pipe("extract @time", log).prints("null\n\"2026-03-01T10:15:32Z\"\n");
 }
+
+#[test]
+fn serilog_implies_info_in_any_year() {
+    pipe("extract @level", r#"{"@t":"0001-01-01T00:00:00Z"}"#).prints("\"info\"\n");
+}

@@ -1,5 +1,7 @@
 //! The log view without colour, and the members of a record that it and the selectors find.
 
+use jsaw::value::time::Stamp;
+
 use super::calendar::{iso, offset_text};
 use super::layout::minified;
 use super::query::{raw, tokens, typed_number};
@@ -52,7 +54,7 @@ pub fn leading<'a>(record: &'a Node<'a>, decoded: &[&str], read_time: TimeReader
         time: scopes.clone().find_map(|scope| {
             members(scope, TIME_KEYS).find_map(|(_, it)| Some((it, read_time(&raw(it))?)))
         }),
-        level: scopes.clone().find_map(|scope| level(scope, read_time)),
+        level: scopes.clone().find_map(level),
         message: scopes.clone().find_map(|scope| {
             members(scope, MESSAGE_KEYS).map(|it| it.1).find(|it| it.is_string())
         }),
@@ -72,10 +74,7 @@ fn members<'a>(
     counting.filter_map(|pointer| Some((pointer, at(scope, pointer)?)))
 }
 
-fn level<'a>(
-    scope: &'a Node<'a>,
-    read_time: TimeReader,
-) -> Option<(Option<&'a Node<'a>>, Option<&'static str>)> {
+fn level<'a>(scope: &'a Node<'a>) -> Option<(Option<&'a Node<'a>>, Option<&'static str>)> {
     let ranked = members(scope, LEVEL_KEYS).filter_map(|(pointer, node)| {
         let text = raw(node).to_ascii_lowercase();
         let is_short_number = text.len() <= 2 && text.bytes().all(|it| it.is_ascii_digit());
@@ -98,8 +97,10 @@ fn level<'a>(
         };
         Some((rank, (Some(node), shown)))
     });
+    // Any time marks Serilog's format, also one of a year that the view does not show.
     let implied = at(scope, "/@t").filter(|it| it.is_string() && typed_number(&raw(it)).is_none());
-    let implied = implied.and_then(|it| read_time(&raw(it))).map(|_| (None, Some("INFO")));
+    let implied =
+        implied.and_then(|it| Stamp::parse(raw(it).as_bytes())).map(|_| (None, Some("INFO")));
     ranked.min_by_key(|it| it.0).map(|it| it.1).or(implied)
 }
 
