@@ -158,3 +158,9 @@ fn a_time_that_cannot_be_read_is_not_taken_for_none() {
 fn serilog_implies_info_in_any_year() {
     pipe("extract @level", r#"{"@t":"0001-01-01T00:00:00Z"}"#).prints("\"info\"\n");
 }
+
+#[test]
+fn a_decoded_member_comes_before_the_record_even_if_that_is_decoded_last() {
+    let record = r#"{"level":"info","log":"{\"level\":\"error\"}"}"#;
+    pipe("extract --decode /log --decode $ @level", record).prints("\"error\"\n");
+}

@@ -26,7 +26,8 @@ impl LogContext {
     /// The paths of the objects in which the keys are sought. What a program wrote itself comes before
     /// the wrapping that a collector put around it.
     pub fn scopes(&self) -> impl Iterator<Item = &[Vec<u8>]> {
-        self.decoded.iter().rev().map(Vec::as_slice).chain([&[][..]])
+        let members = self.decoded.iter().rev().filter(|path| !path.is_empty());
+        members.map(Vec::as_slice).chain([&[][..]])
     }
 }
 
