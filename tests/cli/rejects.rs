@@ -78,7 +78,7 @@ mod linux {
     use std::io::Write;
     use std::os::unix::fs::symlink;
     use std::os::unix::process::ExitStatusExt;
-    use std::process::Command;
+    use std::process::{Command, Stdio};
 
     use super::{TEXT, assert_untouched, old_files};
     use crate::harness::Run;
@@ -123,7 +123,10 @@ mod linux {
         const SIGINT: i32 = 2;
         for job in ["minify --rejects rejects", "minify --sort /0 --rejects rejects", "stats"] {
             let folder = old_files();
-            let mut child = folder.spawn(&format!("{job} --on-error skip -o out"));
+            // Tests that run as a shell's background job inherit that the signal is ignored.
+            let args = format!("{job} --on-error skip -o out");
+            let mut command = folder.command_under("env --default-signal=INT", &args);
+            let mut child = command.stdin(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
             let mut input = child.stdin.take().unwrap();
             // This is more than a pipe holds, so the run is under way when the write returns.
             let line = format!("[\"{}\"]\n", "x".repeat(1000));
