@@ -15,6 +15,9 @@ from pathlib import Path
 from inputs import Inputs
 
 ROUNDS = 7
+# A virtual machine may have given its free memory back to its host. A command that needs much of it
+# is then several times slower, unless it has just run. So up to this time, a first run gets two more.
+LONGEST_REPEATED_SECONDS = 3.0
 # After two runs, a command gets more only until it has taken this many seconds in all.
 PATIENCE = 0.5
 # The scale at which answers are checked: small enough for Python, and large enough for threads.
@@ -92,9 +95,12 @@ class Track:
 
         times: dict[str, list[float]] = {entrant.name: [] for entrant in entrants}
         rivals = [entrant.name for entrant in entrants if not entrant.is_ours()]
-        for _ in range(ROUNDS):
+        for turn in range(ROUNDS):
             for entrant in entrants:
-                times[entrant.name].append(self.seconds(entrant, runs))
+                seconds = self.seconds(entrant, runs)
+                if turn == 0 and seconds < LONGEST_REPEATED_SECONDS:
+                    seconds = min(seconds, self.seconds(entrant, 2 * runs))
+                times[entrant.name].append(seconds)
             rival = min((min(times[name]) for name in rivals), default=0.0)
             entrants = [
                 entrant
@@ -143,7 +149,7 @@ class Track:
 
 
 def deserves_another(times: list[float], best_rival: float, *, is_ours: bool) -> bool:
-    """A slow peer that is far from being the fastest gets one run only."""
+    """A slow peer that is far from being the fastest gets one round only."""
     if not is_ours and min(times) > max(1.5 * best_rival, PATIENCE / 4):
         return False
     return sum(times) < PATIENCE or (len(times) < 2 and times[0] < 2)
